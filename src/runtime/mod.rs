@@ -19,6 +19,7 @@ mod library;
 mod lifetime;
 mod multiply;
 mod nest;
+mod outcome;
 mod picture;
 mod present;
 mod queues;
@@ -38,35 +39,17 @@ pub use executor::{Executor, INITIAL_PAGES, Memory, PAGE_BYTES, math};
 pub use heap::MEMORY_LIMIT;
 pub use ledger::Rehearsal;
 pub use library::{Input, OutputFile};
+pub use outcome::{Coverage, Ending, Outcome, Status};
 pub use races::Race;
 
 use crate::codegen::{Compiled, GiveUp, HALT, Mode, Site, SiteKind};
 use crate::ir::{Code, Diagnostic, Line, Notation, Pointer, Side, SourceFile, Span};
 use crate::model::{Machine, Schedule};
-use crate::trace::{
-    ArrayShape, Bytes, Cause, Inspection, Op, OpKind, Queue, Trace, TraceBuilder, WarpCounts,
-};
-use serde::{Deserialize, Serialize};
+use crate::trace::{Bytes, Cause, Op, OpKind, Queue, Trace, TraceBuilder, WarpCounts};
 use std::rc::Rc;
 
 /// How many calls a forecast serves before it gives up.
 const FORECAST_CALLS: u32 = 400_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Status {
-    Finished,
-    Failed,
-    Rejected,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Coverage {
-    Complete,
-    /// Why a forecast could not follow the whole run.
-    Partial(String),
-}
 
 /// What a program can see of the world.
 pub struct Surroundings<'a> {
@@ -74,25 +57,6 @@ pub struct Surroundings<'a> {
     pub input: &'a Input,
     pub files: &'a [SourceFile],
     pub machine: &'a Machine,
-}
-
-/// All that a run leaves behind.
-pub struct Record {
-    pub status: Status,
-    pub coverage: Coverage,
-    pub stdout: String,
-    pub stderr: String,
-    pub files: Vec<OutputFile>,
-    pub needs_input: bool,
-    pub consulted_machine: bool,
-    pub trace: Trace,
-    pub inspection: Option<Box<Inspection>>,
-    pub arrays: Vec<ArrayShape>,
-    pub findings: Vec<Diagnostic>,
-    pub peak_memory: Bytes,
-    /// The run ended here, to be started over.
-    pub race: Option<Box<Race>>,
-    pub camera: Option<Camera>,
 }
 
 /// Why a program ends before its last line.
@@ -338,7 +302,7 @@ impl Runtime {
     }
 
     /// `ended` is how the executor saw the module end.
-    pub fn finish(mut self, ended: Result<(), String>) -> Record {
+    pub fn finish(mut self, ended: Result<(), String>) -> Ending {
         let (mut status, mut coverage) = (Status::Finished, Coverage::Complete);
         let halt =
             self.halt.take().unwrap_or_else(|| findings::crash(ended, self.sites[0].span).into());
@@ -350,7 +314,7 @@ impl Runtime {
                 self.findings.all.extend(lost)
             }
             Halt::NeedsInput => {}
-            Halt::Raced(found) => race = Some(found),
+            Halt::Raced(found) => race = Some(*found),
             Halt::GaveUp(reason, line) => {
                 coverage = Coverage::Partial(findings::gave_up(reason, line))
             }
@@ -362,7 +326,7 @@ impl Runtime {
         self.allocations.iter().for_each(|(_, array)| self.shapes.ended(array));
         let (stdout, stderr, files) = self.streams.finish();
         let wasted = self.ledger.finish(coverage == Coverage::Complete && !needs_input);
-        Record {
+        let outcome = Outcome {
             status,
             coverage,
             stdout,
@@ -374,9 +338,9 @@ impl Runtime {
             inspection,
             arrays: self.shapes.finish(),
             findings: self.findings.all,
+            knobs: Vec::new(),
             peak_memory: self.heap.peak(),
-            race,
-            camera: self.camera,
-        }
+        };
+        Ending { outcome, race, camera: self.camera }
     }
 }

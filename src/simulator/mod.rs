@@ -8,7 +8,6 @@ mod facts;
 mod inspect;
 mod knobs;
 mod notes;
-mod outcome;
 mod pairs;
 mod pipeline;
 pub mod repair;
@@ -19,7 +18,7 @@ mod verdict;
 
 pub use crate::analysis::{Rules, Stencil, StencilPiece};
 pub use crate::runtime::{
-    Camera, Coverage, Executor, Input, OutputFile, Progress, Rehearsal, Status, Subject,
+    Camera, Coverage, Executor, Input, Outcome, OutputFile, Progress, Rehearsal, Status, Subject,
 };
 pub use audit::{Audit, AuditRow, Saving, Standing};
 pub use compare::{Difference, OutputDifference, Reference, compare};
@@ -29,7 +28,6 @@ pub use facts::{in_words, other_role};
 pub use inspect::inspect;
 pub use knobs::{Dial, Knobs, Roles};
 pub use notes::{Note, notes};
-pub use outcome::Outcome;
 pub use pairs::{Pair, Reading};
 pub use pipeline::{execute, forecast, run, stencil};
 pub use report::{Report, ReportedFinding, ReportedSeconds};

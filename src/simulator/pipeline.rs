@@ -4,7 +4,7 @@ use super::{Camera, Executor, Outcome, Request, Stencil};
 use crate::analysis::{self, Purpose, StencilRule};
 use crate::codegen::{self, Mode};
 use crate::ir::Span;
-use crate::runtime::{Race, Runtime, Surroundings};
+use crate::runtime::{Ending, Race, Runtime, Surroundings};
 use crate::syntax::{self, Directives};
 use crate::trace::Focus;
 
@@ -90,24 +90,10 @@ fn attempt(
         .with_focus(focus.cloned())
         .with_late_queues(known.len() > racing.len());
     let (runtime, ended) = executor.execute(&compiled.wasm, runtime);
-    let record = runtime.finish(ended);
-    (*camera, *race) = (record.camera, record.race.map(|it| *it));
-    findings.extend(record.findings);
-    Outcome {
-        status: record.status,
-        coverage: record.coverage,
-        stdout: record.stdout,
-        stderr: record.stderr,
-        files: record.files,
-        needs_input: record.needs_input,
-        consulted_machine: record.consulted_machine,
-        trace: record.trace,
-        inspection: record.inspection,
-        arrays: record.arrays,
-        findings,
-        knobs: program.knobs,
-        peak_memory: record.peak_memory,
-    }
+    let Ending { mut outcome, race: met, camera: used } = runtime.finish(ended);
+    (*camera, *race) = (used, met);
+    findings.append(&mut outcome.findings);
+    Outcome { findings, knobs: program.knobs, ..outcome }
 }
 
 /// The first assignment that computes something from a cell of `array` and its neighbours.

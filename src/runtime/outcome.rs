@@ -1,9 +1,33 @@
 //! What came of a forecast or a run, before any machine prices it.
 
+use super::{Camera, OutputFile, Race, Subject};
 use crate::ir::{Diagnostic, Direction, Knob, Severity};
-use crate::runtime::{Coverage, OutputFile, Status, Subject};
 use crate::trace::{ArrayId, ArrayShape, Bytes, Held, Inspection, OpKind, Sample, Trace, tally};
 use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Finished,
+    Failed,
+    Rejected,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Coverage {
+    Complete,
+    /// Why a forecast could not follow the whole run.
+    Partial(String),
+}
+
+/// What the runtime hands back when a module has ended.
+pub struct Ending {
+    pub outcome: Outcome,
+    /// The run stopped here, to be started over.
+    pub race: Option<Race>,
+    pub camera: Option<Camera>,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
@@ -13,7 +37,7 @@ pub struct Outcome {
     pub stdout: String,
     pub stderr: String,
     pub files: Vec<OutputFile>,
-    /// It stopped at its first read of [`Input::Later`](crate::runtime::Input::Later).
+    /// It stopped at its first read of [`Input::Later`](super::Input::Later).
     pub needs_input: bool,
     /// It read a timer or counted cores, so another machine needs another run, not just new prices.
     pub consulted_machine: bool,
@@ -30,7 +54,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub(super) fn rejected(findings: Vec<Diagnostic>) -> Outcome {
+    pub fn rejected(findings: Vec<Diagnostic>) -> Outcome {
         Outcome {
             status: Status::Rejected,
             coverage: Coverage::Complete,
