@@ -6,7 +6,7 @@ mod marking;
 mod shipped;
 
 use two_kitchens::course::{Attempt, Course, Step};
-use two_kitchens::platform::classroom;
+use two_kitchens::platform::command::classroom;
 
 fn course() -> Course {
     classroom::course(None).unwrap()

@@ -1,13 +1,19 @@
 //! The `two-kitchens` command: options in, a report out.
 
-use super::machine_options::MachineOptions;
+pub mod classroom;
+mod machine_options;
+mod text_notes;
+mod text_plan;
+mod text_report;
+mod text_working;
+
 use super::native::Wasmtime;
-use super::{classroom, text_notes, text_plan, text_report, text_working};
 use crate::ir::SourceFile;
 use crate::simulator::repair::{self, Ending};
 use crate::simulator::{self, Input, Outcome, OutputFile, Report, Request, Rules, Status};
 use crate::syntax::Directives;
 use clap::{Args, Parser, ValueEnum};
+use machine_options::MachineOptions;
 use std::io::Write;
 use std::{path::PathBuf, process::ExitCode};
 

@@ -1,11 +1,11 @@
 //! The lecturer's commands: marking a folder of answers, and proving a folder of lessons.
 
-use super::native::Wasmtime;
 use crate::course::{
     Attempt, Course, HandIn, Key, MOST_PROGRESS_BYTES, Mark, PATIENCE_SECONDS, Posed, Progress,
     Step, Unreadable, csv, ranks,
 };
 use crate::ir::SourceFile;
+use crate::platform::native::Wasmtime;
 use crate::syntax::Language;
 use clap::Args;
 use include_dir::{Dir, include_dir};
