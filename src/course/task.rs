@@ -7,6 +7,7 @@ use super::outline::{Field, Section};
 use super::trial::{self, Trial};
 use crate::ir::SourceFile;
 use crate::simulator::Request;
+use crate::syntax::words::has_word;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Task {
@@ -65,7 +66,7 @@ impl Task {
     }
 
     pub fn advice(&self, flaw: &Flaw) -> &str {
-        let is_about = |names: &str| names.split(' ').any(|name| name == flaw.name);
+        let is_about = |names: &str| has_word(names, &flaw.name);
         self.advice.iter().find(|(names, _)| is_about(names)).map_or("", |(_, advice)| advice)
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Outcome, Request};
 use crate::ir::Knob;
+use crate::syntax::words::words_in;
 use crate::trace::{ArrayShape, grouped};
 use serde::{Deserialize, Serialize};
 
@@ -146,7 +147,7 @@ impl Knobs {
         let steps = outcome.trace.steps()?;
         let text = &request.sources.get(steps.line.file as usize)?.text;
         let line = text.lines().nth((steps.line.number as usize).checked_sub(1)?)?;
-        let words = || line.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let words = || words_in(line);
         let named = words()
             .filter_map(|word| self.all.iter().find(|dial| dial.name.eq_ignore_ascii_case(word)));
         let counted = || {

@@ -2,6 +2,7 @@
 
 use super::Language;
 use super::directive::help::Help;
+use crate::syntax::words::is_name_letter;
 
 const HELP: &str = include_str!("../../static/cuda-help.txt");
 /// Shorter beginnings are most often the whole of a variable's name.
@@ -9,7 +10,7 @@ const FEWEST_LETTERS: usize = 3;
 
 /// What could stand in place of the word that `before` ends in.
 pub fn completions(before: &str, language: Language) -> Vec<Help> {
-    let typed = &before[before.trim_end_matches(is_word).len()..].to_ascii_lowercase();
+    let typed = &before[before.trim_end_matches(is_name_letter).len()..].to_ascii_lowercase();
     let is_wanted =
         (typed.len() >= FEWEST_LETTERS || typed.starts_with("__")) && is_code(before, language);
     let fits = |it: &Help| is_wanted && it.words.to_ascii_lowercase().starts_with(typed);
@@ -32,15 +33,11 @@ pub fn explanation(before: &str, after: &str, language: Language) -> Option<Help
     };
     let is_chevrons =
         ["<<<", ">>>"].iter().any(|it| around(|it| it == '<' || it == '>').ends_with(it));
-    let word = if is_chevrons { "<<<blocks, threads>>>".into() } else { around(is_word) };
+    let word = if is_chevrons { "<<<blocks, threads>>>".into() } else { around(is_name_letter) };
     let is_it = |it: &Help| {
         it.words == word || (language == Language::Fortran && it.words.eq_ignore_ascii_case(&word))
     };
     entries(language).find(is_it).filter(|_| is_code(before, language))
-}
-
-fn is_word(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || letter == '_'
 }
 
 /// Whether its last line ends outside comments and strings.

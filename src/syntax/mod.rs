@@ -1,10 +1,12 @@
 //! Program text to IR, and edits to that text.
 
 pub mod c;
+mod conditionals;
 pub mod cuda;
 pub mod cuda_help;
 pub mod directive;
 pub mod edit;
+mod formulas;
 pub mod fortran;
 pub mod fragment;
 mod language;
@@ -16,6 +18,7 @@ pub mod outline;
 mod refusal;
 mod spelling;
 pub mod text;
+pub mod words;
 
 pub use language::Language;
 

@@ -45,6 +45,11 @@ pub fn is_cuda(file: &SourceFile) -> bool {
         || [Language::C, Language::Fortran].iter().any(|it| it.is_cuda(&file.text))
 }
 
+/// A program's files have no folders, so a path counts only by its last part.
+pub fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
 pub fn stem(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }

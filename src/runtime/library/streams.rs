@@ -2,6 +2,7 @@
 
 use crate::ir::{Code, Diagnostic, SourceFile, Span};
 use crate::runtime::Halt;
+use crate::syntax::naming::base_name;
 use crate::trace::Bytes;
 use serde::{Deserialize, Serialize};
 
@@ -72,7 +73,7 @@ impl Streams {
     pub fn new(input: &Input, given: &[SourceFile]) -> Streams {
         let text = if let Input::Text(text) = input { text.as_str() } else { "" };
         let standard = [("", text), ("", ""), ("", "")];
-        let named = given.iter().map(|it| (last_part(&it.name), it.text.as_str()));
+        let named = given.iter().map(|it| (base_name(&it.name), it.text.as_str()));
         let file = |(name, text): (&str, &str)| File {
             name: name.into(),
             bytes: text.trim_start_matches('\u{feff}').into(),
@@ -88,7 +89,7 @@ impl Streams {
 
     /// There are no folders: only the last part of a path counts.
     pub fn open(&mut self, path: &str, opening: Opening) -> Option<Stream> {
-        let name = Some(last_part(path)).filter(|name| !["", ".", ".."].contains(name))?;
+        let name = Some(base_name(path)).filter(|name| !["", ".", ".."].contains(name))?;
         let found = self.files.iter().position(|it| it.name == name);
         let file = found.or_else(|| {
             (opening != Opening::Existing && self.files.len() < MOST_FILES).then(|| {
@@ -181,8 +182,4 @@ impl Streams {
             written.map(|File { name, bytes, .. }| OutputFile { name, bytes }).collect(),
         )
     }
-}
-
-fn last_part(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or_default()
 }

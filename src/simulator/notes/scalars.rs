@@ -3,6 +3,7 @@
 use super::Notebook;
 use crate::analysis::{Vars, assigned, exposed, mentioned, operator_spelling};
 use crate::ir::{Compute, DataItem, Expr, Notation, Span, Stmt, StmtKind, Type, Var, walk};
+use crate::syntax::words::words_in;
 use std::collections::BTreeSet;
 
 impl Notebook<'_> {
@@ -111,8 +112,7 @@ impl Notebook<'_> {
         let lists =
             text.split("private").skip(1).filter_map(|rest| rest.trim_start().strip_prefix('('));
         let lists = lists.map(|list| list.split(')').next().unwrap_or(list));
-        let mut words =
-            lists.flat_map(|list| list.split(|it: char| !it.is_alphanumeric() && it != '_'));
+        let mut words = lists.flat_map(words_in);
         self.program.notation == Notation::Parentheses
             || words.any(|it| it.eq_ignore_ascii_case(name))
     }

@@ -6,6 +6,7 @@ use crate::ir::{ClauseKind, Code, ComputeKind, Diagnostic, Direction, Side};
 use crate::syntax::directive::{DirectiveKind, Reach, Role, Standard};
 use crate::syntax::edit::{self, Beside, Offload};
 use crate::syntax::outline::{Directive, Kind};
+use crate::syntax::words::words_in;
 
 struct Case<'a> {
     text: &'a Text,
@@ -254,7 +255,7 @@ impl Case<'_> {
     /// directive on anything else would only hide the race.
     fn only_accumulates(&self, name: &str) -> bool {
         let line = self.place.outline.lines.line(self.place.line).to_ascii_lowercase();
-        let words = line.split(|it: char| !it.is_alphanumeric() && it != '_');
+        let words = words_in(&line);
         let uses = words.filter(|word| word.eq_ignore_ascii_case(name)).count();
         let code = line.replace(char::is_whitespace, "");
         let is_repeated =

@@ -3,6 +3,7 @@
 use super::lexer::{self, TokenKind};
 use crate::ir::SourceFile;
 use crate::syntax::naming::extension;
+use crate::syntax::words::words_in;
 
 /// Each takes in the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +46,7 @@ impl Dialect {
             "iostream" | "cstdio" | "nullptr" | "constexpr" | "static_cast" => Dialect::Cpp,
             _ => Dialect::C,
         };
-        let words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
+        let words = words_in(text);
         if words.map(says).all(|it| it == Dialect::C) {
             return Dialect::C;
         }

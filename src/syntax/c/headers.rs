@@ -6,6 +6,7 @@
 use super::Dialect;
 use crate::ir::{Code, Diagnostic, Span, Type};
 use crate::syntax::cuda::{Field, NAME_BYTES, PROPERTIES};
+use crate::syntax::words::has_word;
 
 macro_rules! headers {
     ($($name:literal)*) => {
@@ -95,10 +96,6 @@ pub fn device_properties() -> String {
     };
     let members: String = PROPERTIES.iter().map(member).collect();
     format!("struct cudaDeviceProp {{ char name[{NAME_BYTES}]; {members} }};")
-}
-
-pub fn has_word(list: &str, word: &str) -> bool {
-    list.split(' ').any(|it| it == word)
 }
 
 /// The refusal for a name or header that belongs to something that is not simulated.

@@ -1,11 +1,11 @@
 //! Colours for the text, from the tokens that the preprocessor reads.
 
 use super::Dialect;
-use super::headers::has_word;
 use super::lexer::{self, Spacing, TokenKind};
 use super::parser::is_keyword;
 use crate::ir::{Line, Span};
 use crate::syntax::text::{Class, Highlight, is_blank};
+use crate::syntax::words::has_word;
 
 /// In order, never overlapping, and each within one line. Plain text has none.
 pub fn highlights(file: u32, text: &str) -> Vec<Highlight> {

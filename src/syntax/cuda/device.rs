@@ -4,6 +4,7 @@ use super::Emit;
 use crate::ir::{
     BinaryOp, Block, Comparison, Coordinate, Expr, Place, Shuffle, StmtKind, Type, UnaryOp, Warp,
 };
+use crate::syntax::formulas::equal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Atomic {
@@ -61,10 +62,6 @@ impl Atomic {
         use BinaryOp::{And, Or, Xor};
         !matches!(self, Atomic::Combine(And | Or | Xor) | Atomic::Increment | Atomic::Decrement)
     }
-}
-
-fn equal(a: Expr, b: Expr) -> Expr {
-    Expr::compare(Comparison::Equal, a, b)
 }
 
 /// Flipping the sign bit gives unsigned numbers the order of signed ones, and back.

@@ -5,6 +5,7 @@ use super::parse::{DirectiveRule, Grammar, Shape};
 use super::{DirectiveKind, OPENACC, OPENMP, Reach, Role, Standard};
 use crate::syntax::Language;
 use crate::syntax::text::plain;
+use crate::syntax::words::is_name_letter;
 
 const HELP: &str = include_str!("../../../static/directive-help.txt");
 const MAP_TYPES: [&str; 6] = ["to", "from", "tofrom", "alloc", "release", "delete"];
@@ -30,7 +31,7 @@ struct Place {
 
 /// What could stand in place of the word that `before` ends in.
 pub fn completions(before: &str, language: Language) -> Vec<Help> {
-    let before = before.trim_end_matches(is_word);
+    let before = before.trim_end_matches(is_name_letter);
     let Some(place) = Place::at(before, language) else {
         let line =
             before.rsplit('\n').next().unwrap_or_default().trim_matches(|it| plain(it) == ' ');
@@ -73,8 +74,8 @@ pub fn completions(before: &str, language: Language) -> Vec<Help> {
 
 /// Explains the word at the place between `before` and `after`.
 pub fn explanation(before: &str, after: &str, language: Language) -> Option<Help> {
-    let start = before.trim_end_matches(is_word);
-    let word = [&before[start.len()..], after.split(|it| !is_word(it)).next()?]
+    let start = before.trim_end_matches(is_name_letter);
+    let word = [&before[start.len()..], after.split(|it| !is_name_letter(it)).next()?]
         .concat()
         .to_ascii_lowercase();
     let place = Place::at(start, language).filter(|_| !word.is_empty())?;
@@ -89,10 +90,6 @@ pub fn explanation(before: &str, after: &str, language: Language) -> Option<Help
         let mut clauses = rule.2.iter().copied().flatten();
         clauses.any(|it| it.0 == word).then(|| grammar.clause_help(rule, &word, ""))
     }
-}
-
-fn is_word(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || letter == '_'
 }
 
 fn sentinel(language: Language) -> &'static str {
@@ -130,7 +127,7 @@ impl Place {
                 _ if depth > 0 => inside.push(letter),
                 _ => {}
             }
-            outside.push(if depth == 0 && is_word(letter) { letter } else { ' ' });
+            outside.push(if depth == 0 && is_name_letter(letter) { letter } else { ' ' });
             depth = (depth + usize::from(letter == '(')).saturating_sub(usize::from(letter == ')'));
         }
         let mut words: Vec<String> = outside.split_whitespace().map(String::from).collect();

@@ -2,6 +2,7 @@
 
 use super::lines::Letter;
 use crate::ir::{Code, Diagnostic, Span};
+use crate::syntax::words::is_name_letter;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -82,7 +83,7 @@ impl Lexer<'_> {
             return None;
         } else if first.is_ascii_alphabetic() || first == '_' {
             // NVIDIA's compilers let a name start with an underscore.
-            self.take_while(is_name);
+            self.take_while(is_name_letter);
             return Some(TokenKind::Name);
         } else if first.is_ascii_digit() || (first == '.' && self.peek(1).is_ascii_digit()) {
             return Some(self.number());
@@ -133,7 +134,7 @@ impl Lexer<'_> {
             self.take_while(|c| c.is_ascii_digit());
         }
         if self.peek(0) == '_' {
-            self.take_while(is_name);
+            self.take_while(is_name_letter);
         }
         kind
     }
@@ -162,8 +163,4 @@ impl Lexer<'_> {
             self.letters.iter().rposition(|letter| letter.value != ' ').map_or(0, |at| at + 1);
         TokenKind::Text
     }
-}
-
-fn is_name(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
 }

@@ -5,6 +5,7 @@ use super::preprocess::Preprocessor;
 use super::{Class, Highlight, Parsed, Setting, limits};
 use crate::ir::{Code, Diagnostic, Line, Span};
 use crate::syntax::Directives;
+use crate::syntax::naming::base_name;
 use crate::syntax::refusal::not_simulated;
 use crate::syntax::text::{is_blank, plain, refusal};
 
@@ -63,7 +64,7 @@ pub fn split(setting: Setting, file: u32, text: &str, parsed: &mut Parsed) -> Ve
         quote: None,
     };
     splitter.file(file, text);
-    splitter.parsed.diagnostics.extend(splitter.preprocessor.unclosed());
+    splitter.parsed.diagnostics.extend(splitter.preprocessor.conditionals.unclosed());
     splitter.parsed.knobs = splitter.preprocessor.knobs;
     splitter.done
 }
@@ -75,10 +76,6 @@ fn included(line: &str) -> Option<&str> {
     let is_quote = |c| matches!(plain(c), '\'' | '"' | '<' | '>');
     let path = rest.trim_start_matches(is_blank).strip_prefix(is_quote)?.split_once(is_quote)?.0;
     word.eq_ignore_ascii_case("include").then(|| base_name(path))
-}
-
-fn base_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 fn sentinel(line: &str) -> Option<(Sentinel, usize)> {
@@ -110,8 +107,8 @@ impl Splitter<'_> {
             let conditional = self.conditional(line);
             if line.is_empty() {
                 continue;
-            } else if let Some(name) =
-                included(line).filter(|_| self.preprocessor.active() && self.continued.is_none())
+            } else if let Some(name) = included(line)
+                .filter(|_| self.preprocessor.conditionals.is_active() && self.continued.is_none())
             {
                 self.highlight(Class::Directive, span);
                 let fault = self.include(name, span).err();
@@ -126,9 +123,13 @@ impl Splitter<'_> {
                     );
                 }
                 self.highlight(Class::Directive, span);
-            } else if let Some(rest) = conditional.filter(|_| self.preprocessor.active()) {
+            } else if let Some(rest) =
+                conditional.filter(|_| self.preprocessor.conditionals.is_active())
+            {
                 self.line(rest, Span { start: span.end - rest.len() as u32, ..span }, None);
-            } else if !self.preprocessor.active() || (line.starts_with('!') && sentinel.is_none()) {
+            } else if !self.preprocessor.conditionals.is_active()
+                || (line.starts_with('!') && sentinel.is_none())
+            {
                 self.highlight(Class::Comment, span);
             } else {
                 self.line(line, span, sentinel);

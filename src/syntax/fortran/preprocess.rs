@@ -4,15 +4,17 @@ use super::lines::Letter;
 use super::{Setting, limits};
 use crate::ir::{Code, Diagnostic, Knob, Span};
 use crate::syntax::c::condition_value;
+use crate::syntax::conditionals::Conditionals;
 use crate::syntax::directive::routines::{OPENACC_VERSION, OPENMP_VERSION};
 use crate::syntax::refusal::not_simulated;
+use crate::syntax::words::is_name_letter;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub struct Preprocessor<'a> {
     setting: Setting<'a>,
     macros: BTreeMap<String, Rc<Macro>>,
-    open: Vec<(Span, Branch)>,
+    pub conditionals: Conditionals,
     /// The macros that stand for whole numbers.
     pub knobs: Vec<Knob>,
     /// How many letters expansion has handled.
@@ -22,15 +24,6 @@ pub struct Preprocessor<'a> {
 struct Macro {
     parameters: Option<Vec<String>>,
     body: String,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Branch {
-    Taken,
-    /// None has been taken yet.
-    Waiting,
-    /// One has been taken already, or the whole group is being skipped.
-    Past,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -43,11 +36,13 @@ impl<'a> Preprocessor<'a> {
         let macros = versions.map(|(name, it)| {
             (name.into(), Rc::new(Macro { parameters: None, body: it.to_string() }))
         });
-        Self { setting, macros: macros.collect(), open: Vec::new(), knobs: Vec::new(), work: 0 }
-    }
-
-    pub fn active(&self) -> bool {
-        self.open.last().is_none_or(|&(_, branch)| branch == Branch::Taken)
+        Self {
+            setting,
+            macros: macros.collect(),
+            conditionals: Conditionals::default(),
+            knobs: Vec::new(),
+            work: 0,
+        }
     }
 
     /// Acts on the text after a `#`, which ends where `span` does.
@@ -57,17 +52,11 @@ impl<'a> Preprocessor<'a> {
         let (word, rest) = split_name(line.trim_start());
         let rest = rest.trim();
         let name = split_name(rest).0;
-        let before = match word {
-            "if" | "ifdef" | "ifndef" if self.active() => Branch::Waiting,
-            "if" | "ifdef" | "ifndef" => Branch::Past,
-            "elif" | "else" | "endif" => self.open.pop().map(|open| open.1).ok_or_else(|| {
-                wrong(
-                    span,
-                    format!("This `#{word}` has no `#if`."),
-                    "Remove it, or add the `#ifdef` that it belongs to.",
-                )
-            })?,
-            _ if !self.active() => return Ok(()),
+        let may_take = match word {
+            "if" | "ifdef" | "ifndef" | "elif" | "else" | "endif" => {
+                self.conditionals.leave(word, span)?
+            }
+            _ if !self.conditionals.is_active() => return Ok(()),
             "" | "warning" | "line" => return Ok(()),
             "define" => return self.define(rest, span),
             "undef" => {
@@ -92,19 +81,12 @@ impl<'a> Preprocessor<'a> {
         };
         let holds = match word {
             "endif" => return Ok(()),
-            _ if before != Branch::Waiting => None,
+            _ if !may_take => None,
             "else" => Some(Ok(true)),
             "ifdef" | "ifndef" => Some(Ok(self.macros.contains_key(name) == (word == "ifdef"))),
             _ => Some(self.test(rest, span)),
         };
-        self.open.push((
-            span,
-            match holds {
-                Some(Ok(true)) => Branch::Taken,
-                Some(Ok(false)) => Branch::Waiting,
-                _ => Branch::Past,
-            },
-        ));
+        self.conditionals.enter(span, holds.as_ref().and_then(|it| it.as_ref().ok().copied()));
         holds.transpose().map(drop)
     }
 
@@ -219,30 +201,18 @@ impl<'a> Preprocessor<'a> {
         }
         Ok(done)
     }
-
-    pub fn unclosed(&self) -> Option<Diagnostic> {
-        Some(wrong(
-            self.open.last()?.0,
-            "This conditional is never closed.".into(),
-            "Add `#endif`.",
-        ))
-    }
 }
 
 fn wrong(span: Span, message: String, hint: &str) -> Diagnostic {
     Diagnostic::error(Code::Syntax, span, message).with_hint(hint)
 }
 
-fn is_name(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
-}
-
 fn split_name(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|c| !is_name(c)).unwrap_or(text.len()))
+    text.split_at(text.find(|c| !is_name_letter(c)).unwrap_or(text.len()))
 }
 
 fn is_identifier(word: &[Letter]) -> bool {
-    is_name(word[0].value) && !word[0].value.is_ascii_digit()
+    is_name_letter(word[0].value) && !word[0].value.is_ascii_digit()
 }
 
 fn letters(text: &str, span: Span) -> Vec<Letter> {
@@ -260,7 +230,7 @@ fn words(mut rest: &[Letter]) -> impl Iterator<Item = &[Letter]> {
             quote @ ('\'' | '"') => {
                 rest[1..].iter().position(|it| it.value == quote).map_or(rest.len(), |at| at + 2)
             }
-            _ => rest.iter().take_while(|it| is_name(it.value)).count().max(1),
+            _ => rest.iter().take_while(|it| is_name_letter(it.value)).count().max(1),
         };
         rest.split_off(..length)
     })

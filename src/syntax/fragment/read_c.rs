@@ -12,6 +12,7 @@ use crate::syntax::c::tree::{
 };
 use crate::syntax::c::{self, Parsed, Setting};
 use crate::syntax::outline::Lines;
+use crate::syntax::words::words_in;
 
 pub const HEADERS: [&str; 5] = ["math.h", "stdbool.h", "stdio.h", "stdlib.h", "string.h"];
 
@@ -35,7 +36,7 @@ pub fn read(text: &str) -> Option<Fragment> {
     let includes: String =
         HEADERS.iter().flat_map(|header| ["#include <", header, ">\n"]).collect();
     let as_written = format!("{includes}{text}\n");
-    let mut words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
+    let mut words = words_in(text);
     (!words.any(|word| word == "main" || word == "__global__")).then_some(())?;
 
     let (parsed, mut survey) = (parse(&as_written), Survey::default());

@@ -1,5 +1,6 @@
 //! An expression of either language, with only the detail that tells what its names are.
 
+use crate::syntax::words::has_word;
 use std::rc::Rc;
 
 pub type Word = Rc<str>;
@@ -80,5 +81,5 @@ impl Term {
 /// Fortran's intrinsics that make one number of a whole array.
 pub fn takes_arrays(function: &str) -> bool {
     let names = "sum product maxval minval norm2 dot_product size count any all";
-    names.split(' ').any(|name| name == function)
+    has_word(names, function)
 }

@@ -5,6 +5,7 @@ use super::term::{Term, Word};
 use super::usage::Role;
 use super::{Fragment, Page};
 use crate::ir::ClauseKind;
+use crate::syntax::words::words_in;
 
 struct Writer<'a> {
     plan: &'a Plan,
@@ -21,7 +22,7 @@ pub fn write(page: &mut Page, fragment: &Fragment, plan: &Plan) {
 
     page.add(0, "program fragment");
     for (prefix, module) in [("omp_", "use omp_lib"), ("acc_", "use openacc")] {
-        let mut words = lower.split(|it: char| !it.is_alphanumeric() && it != '_');
+        let mut words = words_in(&lower);
         if words.any(|word| word.starts_with(prefix)) && !lower.contains(module) {
             page.add(1, module);
         }

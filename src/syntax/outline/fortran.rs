@@ -8,6 +8,7 @@ use crate::syntax::fortran::tree::{
     self, Arm, Attribute, BaseType, Construct, ConstructKind, Expr, ExprKind, Head, IoVerb, Name,
     Operator, Stmt, StmtKind, Unit, UnitKind, split_specification,
 };
+use crate::syntax::words::is_name_letter;
 use crate::syntax::{Language, fortran};
 use std::ops::Range;
 
@@ -102,7 +103,7 @@ impl Launchers {
             let lines = text.get(span.bytes()).unwrap_or_default().lines();
             let code = lines.flat_map(|line| line.split(['\'', '"']).step_by(2));
             let code = code.filter_map(|code| code.split('!').next());
-            code.flat_map(|code| code.split(|it: char| !it.is_ascii_alphanumeric() && it != '_'))
+            code.flat_map(|code| code.split(|it| !is_name_letter(it)))
                 .any(|word| self.names.iter().any(|name| name.eq_ignore_ascii_case(word)))
         };
         match &stmt.kind {

@@ -18,6 +18,7 @@ pub use tokens::{Token, TokenClass};
 use super::Language;
 use super::directive::{self, DirectiveKind, Role, Standard};
 use crate::ir::{ClauseKind, Direction, SourceFile, Span};
+use crate::syntax::words::words_in;
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -261,7 +262,7 @@ impl Outline {
 impl Body {
     /// Whether the names in a text that stands at one line would mean the same at another.
     pub fn knows_at(&self, text: &str, home: usize, line: usize) -> bool {
-        let words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
+        let words = words_in(text);
         let mut used =
             self.scopes.iter().filter(|(name, _)| words.clone().any(|word| word == name));
         used.all(|(_, lines)| lines.contains(&line) == lines.contains(&home))

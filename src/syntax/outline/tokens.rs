@@ -1,6 +1,7 @@
 //! A text as coloured tokens and names.
 
 use crate::syntax::text::{Class, Highlight};
+use crate::syntax::words::is_name_letter;
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,7 +36,7 @@ pub fn tokens(text: &str, highlights: &[Highlight]) -> Vec<Token> {
     let mut at = 0;
     for highlight in highlights.iter().map(Some).chain([None]) {
         let bytes = highlight.map_or(text.len()..text.len(), |highlight| highlight.span.bytes());
-        let apart = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
+        let apart = |letter| !is_name_letter(letter);
         for piece in text[at..bytes.start].split_inclusive(apart) {
             let name = at..at + piece.trim_end_matches(apart).len();
             tokens.extend(

@@ -2,13 +2,13 @@
 
 use super::cuda::Runs;
 use super::declare::Symbol;
-use super::emit::equal;
 use super::function::Written;
 use super::term::{Form, Scalar, Term};
 use super::types::{Signature, Ty};
 use super::{Lowered, Lowerer, library, maths};
 use crate::ir::{Call, Expr, ProcedureId, Span, StmtKind, Type};
 use crate::syntax::c::tree::{self, ExprKind, unqualified};
+use crate::syntax::formulas::{equal, not};
 use std::rc::Rc;
 
 #[derive(Clone, PartialEq)]
@@ -282,7 +282,7 @@ impl Lowerer {
             let (then, ()) = self.nested(|this| call(this, &callee))?;
             let is_it = equal(pointer.clone(), self.function_pointer(&callee));
             self.branch(is_it.clone(), then, Vec::new());
-            is_stray = self.steady(is_stray.and_then(super::emit::not(is_it)));
+            is_stray = self.steady(is_stray.and_then(not(is_it)));
         }
         let message = "This pointer holds no function that takes these arguments.";
         self.emit_if(is_stray, StmtKind::Fail(message.into()));

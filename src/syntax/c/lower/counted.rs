@@ -4,7 +4,6 @@
 //! the bound alone. That depends on the functions that it calls, so it is settled last.
 
 use super::convert::common;
-use super::emit::not;
 use super::jump::Target;
 use super::term::{Form, Scalar};
 use super::types::Ty;
@@ -14,6 +13,7 @@ use crate::ir::{
     Var, walk, walk_mut,
 };
 use crate::syntax::c::tree::{self, ExprKind, Loop, Operator};
+use crate::syntax::formulas::not;
 use std::collections::{BTreeMap, BTreeSet};
 
 struct Shape {

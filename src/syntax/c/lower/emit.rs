@@ -1,7 +1,7 @@
 //! Builds blocks of IR.
 
 use super::{Lowered, Lowerer};
-use crate::ir::{Block, Comparison, Expr, For, Stmt, StmtKind, Type, UnaryOp, Var};
+use crate::ir::{Block, Expr, For, Stmt, StmtKind, Type, Var};
 
 /// An expression with more parts than this is computed once, not repeated.
 const SMALL: usize = 8;
@@ -94,12 +94,4 @@ impl Lowerer {
         ));
         Ok(())
     }
-}
-
-pub fn not(condition: Expr) -> Expr {
-    Expr::unary(UnaryOp::Not, condition)
-}
-
-pub fn equal(a: Expr, b: Expr) -> Expr {
-    Expr::compare(Comparison::Equal, a, b)
 }

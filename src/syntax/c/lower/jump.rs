@@ -3,12 +3,12 @@
 //! A list of statements with labels among them becomes a row of stretches, one from each label to
 //! the next. A variable says which to start at, and each stretch runs unless it comes before that.
 
-use super::emit::equal;
 use super::term::Term;
 use super::types::Ty;
 use super::{Lowered, Lowerer};
 use crate::ir::{Block, Comparison, Expr, Label, Span, StmtKind, Type, Var};
 use crate::syntax::c::tree::{self, Name, Stmt};
+use crate::syntax::formulas::equal;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 

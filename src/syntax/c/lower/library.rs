@@ -13,10 +13,10 @@ use super::types::Ty;
 use super::usage::Usage;
 use super::{Lowered, Lowerer, Reported, maths};
 use crate::ir::{Expr, Library, Span, Stdio, StmtKind, System, Type, UnaryOp, Var};
-use crate::syntax::c::headers::has_word;
 use crate::syntax::c::tree::{self, Basic, ExprKind, Item};
 use crate::syntax::c::{Dialect, lexer, parser};
 use crate::syntax::directive::routines::Routine;
+use crate::syntax::words::has_word;
 
 const SOURCE: &str = include_str!("../../../../static/include/library.c");
 const PRINTERS: &str = "printf fprintf sprintf snprintf";

@@ -1,13 +1,13 @@
 //! Arithmetic, comparisons and choices.
 
 use super::convert::common;
-use super::emit::not;
 use super::term::{Scalar, Term};
 use super::types::Ty;
 use super::{Lowered, Lowerer};
 use crate::ir::{BinaryOp, Block, Comparison, Expr, Span, Type, UnaryOp};
 use crate::syntax::c::parser;
 use crate::syntax::c::tree::{self, Operator, Prefix};
+use crate::syntax::formulas::not;
 
 impl Lowerer {
     fn misfit<T>(&mut self, operands: &[&Scalar], span: Span) -> Lowered<T> {

@@ -1,10 +1,10 @@
 //! Statements.
 
-use super::emit::not;
 use super::jump::{Target, is_mark};
 use super::{Lowered, Lowerer};
 use crate::ir::{self, Block, Expr, Span, Type};
 use crate::syntax::c::tree::{self, Loop, Stmt, StmtKind};
+use crate::syntax::formulas::not;
 
 /// A longer chain of `else if` becomes a row of tests that each leave a block, to stay shallow.
 const NESTED_ARMS: usize = 3;

@@ -4,13 +4,14 @@ use super::declaration::BASIC_WORDS;
 use super::{Meaning, Parser};
 use crate::ir::{Code, Diagnostic};
 use crate::syntax::c::Step;
-use crate::syntax::c::headers::{has_word, not_simulated};
+use crate::syntax::c::headers::not_simulated;
 use crate::syntax::c::lexer::TokenKind;
 use crate::syntax::c::tree::{
     Basic, Declaration, Derivation, ELEMENT, Expr, ExprKind, Initializer, Integer, Item, Specifier,
     Stmt, StmtKind, Storage, TypeName,
 };
 use crate::syntax::directive::Tokens;
+use crate::syntax::words::has_word;
 use std::rc::Rc;
 
 pub const WORDS: &str = "true false new delete template namespace using class this virtual public \

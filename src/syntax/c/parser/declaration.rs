@@ -2,7 +2,7 @@
 
 use super::{Meaning, Parser};
 use crate::ir::{Code, Diagnostic};
-use crate::syntax::c::headers::{self, has_word, not_simulated};
+use crate::syntax::c::headers::{self, not_simulated};
 use crate::syntax::c::lexer::TokenKind;
 use crate::syntax::c::tree::{
     Basic, Declaration, Declarator, Derivation, Designator, Function, Generic, Initializer,
@@ -11,6 +11,7 @@ use crate::syntax::c::tree::{
 use crate::syntax::c::{Dialect, Step};
 use crate::syntax::directive::Tokens;
 use crate::syntax::spelling::nearest;
+use crate::syntax::words::has_word;
 
 pub(super) const BASIC_WORDS: &str = "void _Bool char short int long signed unsigned float double";
 const OTHER_WORDS: &str = "typedef static extern struct union enum __typeof__ typeof _Complex";

@@ -10,13 +10,14 @@ mod template;
 
 pub use expression::symbol;
 
-use super::headers::{self, has_word};
+use super::headers;
 use super::lexer::{Token, TokenKind};
 use super::tree::{Expr, Item, Mark, Name};
 use super::{Dialect, MOST_FAULTS, Step, join};
 use crate::ir::{Code, Diagnostic, Span};
 use crate::syntax::directive::Tokens;
 use crate::syntax::limits::{self, exceeded};
+use crate::syntax::words::has_word;
 use std::rc::Rc;
 
 const STATEMENT_WORDS: &str =

@@ -1,33 +1,13 @@
-//! `#if` and its kin: which lines of a file count.
+//! Whether the condition of an `#if`, or of one of its kin, holds.
 
 use super::{Preprocessor, macros, wrong};
 use crate::ir::Span;
 use crate::syntax::c::lexer::{Token, TokenKind};
 use crate::syntax::c::{Step, parser};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Branch {
-    Taken,
-    /// None has been taken yet.
-    Waiting,
-    /// One has been taken already, or the whole group is being skipped.
-    Past,
-}
-
 impl Preprocessor<'_> {
-    pub(super) fn is_active(&self) -> bool {
-        self.conditionals.last().is_none_or(|&(_, branch)| branch == Branch::Taken)
-    }
-
     pub(super) fn conditional(&mut self, word: &str, rest: &[Token], span: Span) -> Step<()> {
-        let may_take = match word.starts_with("if") {
-            true => self.is_active(),
-            false => {
-                let message = format!("This `#{word}` has no `#if`.");
-                let orphan = || wrong(span, &message, "Remove it, or add its `#if`.");
-                self.conditionals.pop().ok_or_else(orphan)?.1 == Branch::Waiting
-            }
-        };
+        let may_take = self.conditionals.leave(word, span)?;
         let holds = match word {
             "endif" => return Ok(()),
             _ if !may_take => None,
@@ -37,8 +17,7 @@ impl Preprocessor<'_> {
             }
             _ => Some(self.holds(rest, span)?),
         };
-        let branch = |holds| if holds { Branch::Taken } else { Branch::Waiting };
-        self.conditionals.push((span, holds.map_or(Branch::Past, branch)));
+        self.conditionals.enter(span, holds);
         Ok(())
     }
 

@@ -11,10 +11,11 @@ use super::headers::{self, not_simulated};
 use super::lexer::{self, Spacing, Token, TokenKind};
 use super::{Dialect, Setting, Step};
 use crate::ir::{Code, Diagnostic, Knob, Side, Span};
+use crate::syntax::conditionals::Conditionals;
 use crate::syntax::directive::routines::{OPENACC_VERSION, OPENMP_VERSION};
 use crate::syntax::limits::{self, exceeded};
+use crate::syntax::naming::base_name;
 use crate::syntax::{Directives, start_of, text};
-use condition::Branch;
 use macros::Macro;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -39,7 +40,7 @@ struct Preprocessor<'a> {
     macros: BTreeMap<Rc<str>, Rc<Macro>>,
     /// The macros whose expansions are being read.
     active: BTreeSet<Rc<str>>,
-    conditionals: Vec<(Span, Branch)>,
+    conditionals: Conditionals,
     /// The files that said `#pragma once`, and the built-in headers read so far.
     once: BTreeSet<u32>,
     built_in: BTreeSet<&'static str>,
@@ -55,7 +56,7 @@ pub fn preprocess(setting: Setting, file: u32, dialect: Dialect, side: Side) -> 
         dialect,
         macros: BTreeMap::new(),
         active: BTreeSet::new(),
-        conditionals: Vec::new(),
+        conditionals: Conditionals::default(),
         once: BTreeSet::new(),
         built_in: BTreeSet::new(),
         depth: 0,
@@ -117,17 +118,12 @@ impl Preprocessor<'_> {
             self.spend(run.len(), first.span)?;
             if is_control {
                 self.control(run, author)?;
-            } else if self.is_active() {
+            } else if self.conditionals.is_active() {
                 let expanded = self.expand(run)?;
                 self.emit(&expanded)?;
             }
         }
-        match std::mem::replace(&mut self.conditionals, outer).pop() {
-            Some((span, _)) => {
-                Err(wrong(span, "This conditional is never closed.", "Add `#endif`."))
-            }
-            None => Ok(()),
-        }
+        std::mem::replace(&mut self.conditionals, outer).unclosed().map_or(Ok(()), Err)
     }
 
     fn spend(&mut self, tokens: usize, span: Span) -> Step<()> {
@@ -156,7 +152,7 @@ impl Preprocessor<'_> {
             "if" | "ifdef" | "ifndef" | "elif" | "else" | "endif" => {
                 self.conditional(&word.text, rest, span)?;
             }
-            _ if !self.is_active() => {}
+            _ if !self.conditionals.is_active() => {}
             "define" => self.define(rest, author, span)?,
             "undef" => drop(self.macros.remove(&macros::name(rest, span)?.text)),
             "include" => self.include(rest, span)?,
@@ -186,8 +182,11 @@ impl Preprocessor<'_> {
             let hint = "Write `#include <stdio.h>`, or `#include \"mine.h\"`.";
             return Err(wrong(span, "`#include` takes a header's name.", hint));
         };
-        let base = |path: &'_ str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-        let own = self.setting.sources.iter().position(|source| base(&source.name) == base(path));
+        let own = self
+            .setting
+            .sources
+            .iter()
+            .position(|source| base_name(&source.name) == base_name(path));
         let is_standard = written.starts_with('<');
         self.descend(span)?;
         match (own, headers::built_in(path, self.dialect)) {

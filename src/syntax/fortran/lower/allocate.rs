@@ -1,13 +1,13 @@
 //! Statements that change which memory an array names.
 
 use super::array::{Aliasing, Array, Bounds, Class, packed, parts};
-use super::emit::{differ, equal, not};
 use super::reference::{Operand, Reference};
 use super::scope::{Access, Symbol};
 use super::shape::split_bounds;
 use super::value::Value;
 use super::{Lowered, Lowerer, Reported};
 use crate::ir::{Expr, Span};
+use crate::syntax::formulas::{differ, equal, not};
 use crate::syntax::fortran::tree::{self, Argument, ExprKind};
 use std::rc::Rc;
 

@@ -3,7 +3,7 @@
 
 use super::array::{Aliasing, Array, Bounds, Class, assignment_to, packed, parts};
 use super::declare::Passing;
-use super::emit::{differ, not};
+use crate::syntax::formulas::{differ, not};
 
 use super::reference::{Operand, Reference, Slice, Subscript};
 use super::scope::{Access, Symbol};

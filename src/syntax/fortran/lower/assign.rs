@@ -2,13 +2,13 @@
 
 use super::array::{Array, Bounds, Class};
 use super::element::Element;
-use super::emit::{any_of, equal, values_of};
 use super::overlap::{each_part, has_call};
 use super::reference::{Operand, Reference, Slice, Subscript};
 use super::scope::Access;
 use super::value::{ArrayValue, Value, shapes_differ};
 use super::{Lowered, Lowerer, Reported};
 use crate::ir::{Block, Expr, Place, Span, StmtKind, Var};
+use crate::syntax::formulas::{any_of, equal, values_of};
 use crate::syntax::fortran::tree;
 use std::rc::Rc;
 

@@ -1,10 +1,10 @@
 //! `if` and `select case`, and statements that jump.
 
-use super::emit::{any_of, equal, less, not};
 use super::scope::ScopeId;
 use super::value::Value;
 use super::{Lowered, Lowerer};
 use crate::ir::{Block, Comparison, Expr, Label, Span, Stmt, StmtKind, Type, Var};
+use crate::syntax::formulas::{any_of, equal, less, not};
 use crate::syntax::fortran::tree::{self, Argument, Arm, Construct, ExprKind, Head, Name};
 use std::rc::Rc;
 

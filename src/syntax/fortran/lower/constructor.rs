@@ -1,12 +1,12 @@
 //! Array constructors and implied loops.
 
-use super::emit::{less, range_length};
 use super::kinds::spelling;
 use super::reference::Slice;
 use super::scope::Symbol;
 use super::value::{ArrayValue, Value, size_of};
 use super::{Evaluation, Lowered, Lowerer, Reported};
 use crate::ir::{Expr, Span, StmtKind, Type};
+use crate::syntax::formulas::{less, range_length};
 use crate::syntax::fortran::tree::{self, Counter, ExprKind, TypeSpec};
 use std::rc::Rc;
 

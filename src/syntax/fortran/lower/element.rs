@@ -2,7 +2,6 @@
 //! a single one is an array of rank 0, and an expression yields its address.
 
 use super::array::{Array, Bounds, Class};
-use super::emit::{any_of, differ, equal};
 use super::kinds::spelling;
 use super::reference::{Operand, Reference, Slice, Subscript};
 use super::scope::variable_of;
@@ -10,6 +9,7 @@ use super::text::Chars;
 use super::value::{ArrayValue, Value, shapes_differ};
 use super::{Lowered, Lowerer, Reported};
 use crate::ir::{Expr, Place, Span, Type};
+use crate::syntax::formulas::{any_of, differ, equal, values_of};
 use crate::syntax::fortran::tree;
 use std::rc::Rc;
 
@@ -212,7 +212,7 @@ impl Lowerer {
 
     /// Whether their addresses come from one variable, or either is a pointer's.
     fn may_overlap(&mut self, source: &ArrayValue, target: &Array) -> Lowered<bool> {
-        let indices = super::emit::values_of(&self.indices(source.extents.len()));
+        let indices = values_of(&self.indices(source.extents.len()));
         let address = self.probe(|this| source.at(this, &indices))?.1;
         let is_shared = |part: &Expr| {
             variable_of(part).is_some_and(|var| {

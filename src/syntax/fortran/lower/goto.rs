@@ -2,9 +2,9 @@
 //! breaks out of, and a jump back goes round a loop that holds them all.
 
 use super::branch::Enclosing;
-use super::emit::equal;
 use super::{Lowered, Lowerer, limits};
 use crate::ir::{self, Expr, Label, StmtKind, Var};
+use crate::syntax::formulas::equal;
 use crate::syntax::fortran::tree::Stmt;
 use std::collections::BTreeMap;
 use std::rc::Rc;

@@ -2,11 +2,11 @@
 //!
 //! A procedure is passed as its number. A call of one tries each that the program ever passes.
 
-use super::emit::{any_of, equal, not};
 use super::scope::Symbol;
 use super::value::Value;
 use super::{Lowered, Lowerer, Reported};
 use crate::ir::{Expr, ProcedureId, Span, Var};
+use crate::syntax::formulas::{any_of, equal, not};
 use crate::syntax::fortran::tree::{self, Argument, Name, UnitKind};
 
 impl Lowerer {

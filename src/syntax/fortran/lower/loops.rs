@@ -2,11 +2,11 @@
 
 use super::array::Class;
 use super::branch::{Enclosing, Loop};
-use super::emit::not;
 use super::reference::{Operand, Reference};
 use super::scope::{Scalar, Symbol};
 use super::{Lowered, Lowerer};
 use crate::ir::{Expr, For, Label, Span, Stmt, StmtKind, Type, Var};
+use crate::syntax::formulas::not;
 use crate::syntax::fortran::tree::{self, Concurrent, Construct, Counter, Head, Locality, Name};
 
 /// Which index of a `forall` or a `do concurrent` varies fastest.

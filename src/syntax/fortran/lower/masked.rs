@@ -1,12 +1,12 @@
 //! `where` and `forall`: array assignments with a mask or with indices of their own.
 
-use super::emit::not;
 use super::loops::Order;
 use super::overlap::each_part;
 use super::reference::Slice;
 use super::value::{ArrayValue, Value};
 use super::{Lowered, Lowerer, Reported};
 use crate::ir::{self, Block, Expr, Place, Type, View, walk, walk_mut};
+use crate::syntax::formulas::not;
 use crate::syntax::fortran::tree::{self, Concurrent, ConstructKind, Head, Stmt, StmtKind};
 use std::rc::Rc;
 

@@ -2,13 +2,13 @@
 
 use super::array::{Aliasing, Array, Class, packed};
 use super::element::Element;
-use super::emit::differ;
 use super::reference::{Operand, Reference, Slice};
 use super::scope::variable_of;
 use super::structure::Component;
 use super::value::Value;
 use super::{Lowered, Lowerer, Reported};
 use crate::ir::{Dimension, Expr, Place, Span, Type, Var};
+use crate::syntax::formulas::differ;
 use crate::syntax::fortran::tree::{self, Argument, Name};
 use crate::syntax::spelling::nearest;
 use std::rc::Rc;

@@ -1,10 +1,10 @@
 //! Operators, and the conversions that they imply.
 
-use super::emit::not;
 use super::kinds::spelling;
 use super::value::Value;
 use super::{Lowered, Lowerer, Reported};
 use crate::ir::{BinaryOp, Comparison, Expr, MathFunction, Span, Type, UnaryOp};
+use crate::syntax::formulas::not;
 use crate::syntax::fortran::tree::{self, Operator};
 
 impl Lowerer {

@@ -2,11 +2,11 @@
 
 use super::array::{Array, Bounds, packed};
 use super::element::Element;
-use super::emit::{any_of, differ, equal, less, not, range_length};
 use super::scope::{Access, Scalar, Symbol};
 use super::value::{ArrayValue, Value};
 use super::{Lowered, Lowerer};
 use crate::ir::{Dimension, Expr, Place, Span, Type};
+use crate::syntax::formulas::{any_of, differ, equal, less, not, range_length};
 use crate::syntax::fortran::tree::{self, Argument, ExprKind, Name, Triplet};
 use std::rc::Rc;
 

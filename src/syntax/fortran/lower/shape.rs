@@ -3,11 +3,11 @@
 use super::array::{Aliasing, Array, Bounds, Class};
 use super::declare::{Described, Passing, Role};
 use super::element::Element;
-use super::emit::range_length;
 use super::reference::{Operand, Reference};
 use super::scope::{Access, ScopeKind, Symbol};
 use super::{Lowered, Lowerer, Reported, limits};
 use crate::ir::{Expr, Type};
+use crate::syntax::formulas::range_length;
 use crate::syntax::fortran::tree::{self, Argument, Attribute, ExprKind, Home, Intent};
 use std::rc::Rc;
 

@@ -2,13 +2,13 @@
 
 use super::array::{Array, Bounds, Class};
 use super::element::Element;
-use super::emit::differ;
 use super::reference::{Operand, Reference};
 use super::scope::{ScopeId, Symbol};
 use super::shape::split_bounds;
 use super::value::{Value, size_of};
 use super::{Lowered, Lowerer, Reported, limits};
 use crate::ir::{Expr, ProcedureId, Span, StmtKind as Ir, Type};
+use crate::syntax::formulas::differ;
 use crate::syntax::fortran::tree::{
     self, Argument, Attribute, Construct, Declaration, Entity, Home, StmtKind, TypeSpec,
 };

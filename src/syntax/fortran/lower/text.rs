@@ -4,11 +4,11 @@
 //! a forecast can follow them.
 
 use super::element::Element;
-use super::emit::{differ, less};
 use super::reference::{Operand, Reference};
 use super::value::Value;
 use super::{Lowered, Lowerer};
 use crate::ir::{BinaryOp, Comparison, Dimension, Expr, Place, Span, StmtKind, Type, View};
+use crate::syntax::formulas::{differ, less};
 use crate::syntax::fortran::tree::{self, Argument, ExprKind, Operator, Triplet};
 use std::rc::Rc;
 

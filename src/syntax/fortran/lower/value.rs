@@ -2,10 +2,10 @@
 //! whole expression fuses into the loop that consumes it.
 
 use super::element::Element;
-use super::emit::{any_of, differ};
 use super::text::Chars;
 use super::{Evaluation, Lowered, Lowerer, Reported, limits};
 use crate::ir::{BinaryOp, Expr, Span, Type, Var, VarId};
+use crate::syntax::formulas::{any_of, differ};
 use std::rc::Rc;
 
 #[derive(Clone)]

@@ -3,7 +3,6 @@
 use super::Special;
 use crate::ir::{Comparison, Expr, Span, UnaryOp};
 use crate::syntax::c::Dialect;
-use crate::syntax::c::headers::has_word;
 use crate::syntax::c::lower::convert::common;
 use crate::syntax::c::lower::library::definitions;
 use crate::syntax::c::lower::term::{Scalar, Term};
@@ -11,6 +10,7 @@ use crate::syntax::c::lower::types::Ty;
 use crate::syntax::c::lower::{Lowered, Lowerer, Reported, cuda, maths};
 use crate::syntax::c::tree::{self, ExprKind, Initializer, Name, TemplateArgument, unqualified};
 use crate::syntax::limits;
+use crate::syntax::words::has_word;
 
 /// Copying a vector inlines the copy of its elements. This bounds the lowerer's own stack.
 const DEEPEST: usize = 12;

@@ -3,7 +3,7 @@
 
 use super::template::Bound;
 use crate::ir::{BinaryOp, Expr, Span, Type};
-use crate::syntax::c::headers::{self, has_word};
+use crate::syntax::c::headers;
 use crate::syntax::c::lower::convert::common;
 use crate::syntax::c::lower::term::{Scalar, Term};
 use crate::syntax::c::lower::types::Ty;
@@ -11,6 +11,7 @@ use crate::syntax::c::lower::{Lowered, Lowerer, Reported};
 use crate::syntax::c::tree::{
     self, Declarator, Initializer, Name, RecordKind, TemplateArgument, unqualified,
 };
+use crate::syntax::words::has_word;
 
 #[derive(Clone, PartialEq)]
 pub enum Special {

@@ -1,12 +1,12 @@
 //! `std::cout`, `std::cerr` and `std::cin`, as calls of `printf` and `scanf`.
 
 use crate::ir::{BinaryOp, Comparison, Expr, Span, Stdio, Type, Var};
-use crate::syntax::c::lower::emit::equal;
 use crate::syntax::c::lower::library::STDIN;
 use crate::syntax::c::lower::term::{Scalar, Term};
 use crate::syntax::c::lower::types::Ty;
 use crate::syntax::c::lower::{Lowered, Lowerer};
 use crate::syntax::c::tree::{self, Basic, ExprKind, Name, Operator, unqualified};
+use crate::syntax::formulas::equal;
 
 const STREAMS: [(&str, i64); 4] =
     [("cin", STDIN), ("cout", STDIN + 1), ("cerr", STDIN + 2), ("clog", STDIN + 2)];

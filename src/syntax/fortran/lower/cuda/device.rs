@@ -6,6 +6,7 @@ use crate::syntax::fortran::lower::reference::{Operand, Reference};
 use crate::syntax::fortran::lower::value::Value;
 use crate::syntax::fortran::lower::{Lowered, Lowerer, Reported};
 use crate::syntax::fortran::tree::{self, Argument, ExprKind, Name, Runs, Stmt, StmtKind};
+use crate::syntax::words::has_word;
 use Intrinsic::*;
 use std::rc::Rc;
 
@@ -81,22 +82,18 @@ const FENCES: &str =
 /// Each stores its second argument in its first.
 const STORES: &str = "__stwb __stcg __stcs __stwt pipelinememcpyasync";
 
-fn listed(names: &str, name: &Name) -> bool {
-    names.split(' ').any(|it| it == &*name.key)
-}
-
 fn intrinsic(name: &Name) -> Option<(&'static str, Intrinsic)> {
     let atomic = Atomic::ALL.iter().find(|it| it.0.eq_ignore_ascii_case(&name.key));
     let names =
         |atomic: Atomic| if atomic.operands() == 1 { "mem value" } else { "mem comp value" };
-    let other = || FUNCTIONS.iter().find(|it| listed(it.0, name)).map(|it| (it.1, it.2));
+    let other = || FUNCTIONS.iter().find(|it| has_word(it.0, &name.key)).map(|it| (it.1, it.2));
     atomic.map(|it| (names(it.1), Update(it.1))).or_else(other)
 }
 
 /// Whether only device code knows this name.
 pub fn is_device_word(name: &Name) -> bool {
     let is_coordinate = COORDINATES.iter().any(|it| it.0 == &*name.key);
-    is_coordinate || listed("syncthreads syncwarp", name) || intrinsic(name).is_some()
+    is_coordinate || has_word("syncthreads syncwarp", &name.key) || intrinsic(name).is_some()
 }
 
 /// Adds the scalars that atomics are given in assignments, whose callers must pass an address.
@@ -160,8 +157,8 @@ impl Lowerer {
         let barrier = match &*name.key {
             "syncthreads" => Warp::Barrier,
             "syncwarp" => Warp::Sync,
-            _ if listed(FENCES, name) => return Some(Ok(())),
-            _ if listed(STORES, name) => {
+            _ if has_word(FENCES, &name.key) => return Some(Ok(())),
+            _ if has_word(STORES, &name.key) => {
                 let given = self.match_arguments(&name.written, &["to", "from"], arguments, span);
                 return Some(given.and_then(|it| {
                     self.assignment(it[0].ok_or(Reported)?, it[1].ok_or(Reported)?)
@@ -227,7 +224,7 @@ impl Lowerer {
                     holds = Expr::compare(Comparison::NotEqual, holds, zero);
                 }
                 let votes = self.cuda().vote(teamwork, holds, mask);
-                match listed("allthreads anythread", name) {
+                match has_word("allthreads anythread", &name.key) {
                     true => Expr::compare(Comparison::NotEqual, votes, Expr::i32(0)),
                     false => votes,
                 }

@@ -16,6 +16,7 @@ use super::array::Array;
 use super::branch::Enclosing;
 use crate::ir::{Expr, Grid, ProcedureId, Type, Var, Variable};
 use crate::syntax::cuda::Emit;
+use crate::syntax::formulas::equal;
 use crate::syntax::fortran::tree::{Home, Runs};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -90,9 +91,7 @@ impl Lowerer {
     fn default_stream(&mut self, array: Option<&Array>) -> Expr {
         let usual = self.stream_variable(None).into();
         match array.and_then(|it| self.cuda.streams.get(&Some(it.root))) {
-            Some(&own) => {
-                Expr::select(super::emit::equal(own.into(), Expr::i64(0)), usual, own.into())
-            }
+            Some(&own) => Expr::select(equal(own.into(), Expr::i64(0)), usual, own.into()),
             None => usual,
         }
     }

@@ -1,9 +1,9 @@
 //! Assignment in host code, where one side or both are on the device: it is a copy.
 
 use crate::ir::{Cuda, Expr, Pace, Span, Type, Var};
+use crate::syntax::formulas::{any_of, differ, equal};
 use crate::syntax::fortran::lower::array::{Array, Bounds, Class};
 use crate::syntax::fortran::lower::element::Element;
-use crate::syntax::fortran::lower::emit::{any_of, differ, equal};
 use crate::syntax::fortran::lower::reference::{Layout, Operand, Reference, Slice};
 use crate::syntax::fortran::lower::value::shapes_differ;
 use crate::syntax::fortran::lower::{Lowered, Lowerer, Reported};

@@ -1,12 +1,13 @@
 //! Intrinsics that work on one element at a time.
 
-use super::{Row, listed};
+use super::Row;
 use crate::ir::{BinaryOp, Comparison, Expr, MathFunction, Span, Type, UnaryOp};
-use crate::syntax::fortran::lower::emit::{balanced, differ, equal, less};
+use crate::syntax::formulas::{balanced, differ, equal, less};
 use crate::syntax::fortran::lower::kinds::spelling;
 use crate::syntax::fortran::lower::value::Value;
 use crate::syntax::fortran::lower::{Lowered, Lowerer};
 use crate::syntax::fortran::tree::{self, Argument, Name};
+use crate::syntax::words::has_word;
 
 #[derive(Clone, Copy)]
 enum Elemental {
@@ -124,7 +125,7 @@ impl Lowerer {
         arguments: &[Argument],
         span: Span,
     ) -> Option<Lowered<Value>> {
-        let row = TABLE.iter().find(|row| listed(row.0, &name.key))?;
+        let row = TABLE.iter().find(|row| has_word(row.0, &name.key))?;
         Some(self.elemental_row(row, name, arguments, span))
     }
 

@@ -2,8 +2,8 @@
 
 use super::{Build, Invocation, Row};
 use crate::ir::{self, Expr, Type};
+use crate::syntax::formulas::{any_of, differ, equal, not};
 use crate::syntax::fortran::lower::array::{Bounds, Class};
-use crate::syntax::fortran::lower::emit::{any_of, differ, equal, not};
 use crate::syntax::fortran::lower::reference::Operand;
 use crate::syntax::fortran::lower::value::{Value, shapes_differ, size_of};
 use crate::syntax::fortran::lower::{Lowered, Lowerer};

@@ -15,6 +15,7 @@ use super::{Lowered, Lowerer, Reported};
 use crate::ir::{Span, Type};
 use crate::syntax::directive::routines::Routine;
 use crate::syntax::fortran::tree::{self, Argument, Name};
+use crate::syntax::words::has_word;
 use std::rc::Rc;
 
 /// Its names and its arguments are each separated by blanks. `?` marks an optional argument.
@@ -33,12 +34,8 @@ const NOT_SIMULATED: &str = "transfer mvbits ishftc cmplx aimag conjg popcnt \
 const EXTENSIONS: &str = "getarg iargc rand irand srand ran sleep system getenv dcmplx abort time \
     etime dtime second secnds exit flush isnan dfloat sizeof ieee_is_nan ieee_is_finite";
 
-fn listed(names: &str, key: &str) -> bool {
-    names.split(' ').any(|name| name == key)
-}
-
 pub fn is_extension(key: &str) -> bool {
-    listed(EXTENSIONS, key) || Routine::named(key).is_some()
+    has_word(EXTENSIONS, key) || Routine::named(key).is_some()
 }
 
 /// A call, with its arguments in the order of its row.
@@ -81,7 +78,7 @@ impl Lowerer {
     ) -> Option<Lowered<Value>> {
         let tables =
             [inquiry::TABLE, reduction::TABLE, transform::TABLE, text::TABLE, system::FUNCTIONS];
-        match tables.into_iter().flatten().find(|row| listed(row.0, &name.key)) {
+        match tables.into_iter().flatten().find(|row| has_word(row.0, &name.key)) {
             Some(&(_, names, build)) => {
                 Some(self.invocation(name, names, arguments, span).and_then(|it| build(self, &it)))
             }
@@ -100,7 +97,7 @@ impl Lowerer {
         arguments: &[Argument],
         span: Span,
     ) -> Option<Lowered<()>> {
-        Some(match system::SUBROUTINES.iter().find(|row| listed(row.0, &name.key)) {
+        Some(match system::SUBROUTINES.iter().find(|row| has_word(row.0, &name.key)) {
             Some(&(_, names, act)) => {
                 self.invocation(name, names, arguments, span).and_then(|it| act(self, &it))
             }
@@ -113,7 +110,7 @@ impl Lowerer {
     }
 
     fn refuse(&mut self, name: &Name) -> Option<Reported> {
-        listed(NOT_SIMULATED, &name.key)
+        has_word(NOT_SIMULATED, &name.key)
             .then(|| self.not_simulated(name.span, &format!("The intrinsic `{name}`")))
     }
 

@@ -3,8 +3,8 @@
 use super::inquiry::huge;
 use super::{Build, Invocation, Row};
 use crate::ir::{BinaryOp, Comparison, Expr, Type, UnaryOp};
+use crate::syntax::formulas::{equal, less};
 use crate::syntax::fortran::lower::assign::Mask;
-use crate::syntax::fortran::lower::emit::{equal, less};
 use crate::syntax::fortran::lower::value::{ArrayValue, Value};
 use crate::syntax::fortran::lower::{Evaluation, Lowered, Lowerer};
 use crate::syntax::fortran::tree::Operator;

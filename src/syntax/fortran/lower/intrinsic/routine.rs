@@ -2,7 +2,7 @@
 
 use crate::ir::{Expr, Span, Type};
 use crate::syntax::directive::routines::Routine;
-use crate::syntax::fortran::lower::emit::not;
+use crate::syntax::formulas::not;
 use crate::syntax::fortran::lower::reference::Operand;
 use crate::syntax::fortran::lower::value::{Value, size_of};
 use crate::syntax::fortran::lower::{Lowered, Lowerer};

@@ -2,7 +2,7 @@
 
 use super::{Act, Build, Invocation, Row};
 use crate::ir::{BinaryOp, Expr, Record, StmtKind, System, Type};
-use crate::syntax::fortran::lower::emit::less;
+use crate::syntax::formulas::less;
 use crate::syntax::fortran::lower::reference::Operand;
 use crate::syntax::fortran::lower::value::{ArrayValue, Value};
 use crate::syntax::fortran::lower::{Lowered, Lowerer};

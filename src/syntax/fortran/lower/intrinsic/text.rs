@@ -2,7 +2,7 @@
 
 use super::{Build, Invocation, Row};
 use crate::ir::{Comparison, Expr, Type};
-use crate::syntax::fortran::lower::emit::{differ, equal, less, not};
+use crate::syntax::formulas::{differ, equal, less, not};
 use crate::syntax::fortran::lower::text::{BLANK, Chars};
 use crate::syntax::fortran::lower::value::Value;
 use crate::syntax::fortran::lower::{Lowered, Lowerer};

@@ -4,7 +4,7 @@ use super::elemental::modulo;
 use super::reduction::{fold, inner_product};
 use super::{Build, Invocation, Row};
 use crate::ir::{BinaryOp, Expr, StmtKind, Type};
-use crate::syntax::fortran::lower::emit::{less, not};
+use crate::syntax::formulas::{less, not};
 use crate::syntax::fortran::lower::reference::{Operand, Slice};
 use crate::syntax::fortran::lower::value::{ArrayValue, Value, size_of};
 use crate::syntax::fortran::lower::{Evaluation, Lowered, Lowerer, Reported, limits};

@@ -5,11 +5,12 @@ mod transfer;
 
 pub use namelist::Group;
 
-use super::emit::{equal, less};
 use super::value::Value;
 use super::{Lowered, Lowerer};
 use crate::ir::{Catches, Expr, Motion, Record, Type};
+use crate::syntax::formulas::{differ, equal, less};
 use crate::syntax::fortran::tree::{self, ExprKind, Io, IoVerb};
+use crate::syntax::words::has_word;
 
 /// A statement's controls, by name.
 struct Controls<'t> {
@@ -64,7 +65,7 @@ impl Lowerer {
             IoVerb::EndFile => ("endfile", "unit", ""),
         };
         let mut keywords = io.controls.iter().filter_map(|control| control.keyword.as_ref());
-        if let Some(name) = keywords.find(|name| refused.split(' ').any(|it| it == &*name.key)) {
+        if let Some(name) = keywords.find(|name| has_word(refused, &name.key)) {
             return Err(self.not_simulated(name.span, &format!("`{name}=`")));
         }
         let names: Vec<&str> = own.split(' ').chain(["iostat?", "iomsg?", "err?"]).collect();
@@ -101,7 +102,7 @@ impl Lowerer {
     fn conclude(&mut self, controls: &Controls, status: Expr) -> Lowered<()> {
         self.set_result(controls.get("iostat"), Value::Scalar(status.clone()))?;
         if let Some(message) = controls.get("iomsg") {
-            self.when(super::emit::differ(status.clone(), Expr::i32(0)), |this| {
+            self.when(differ(status.clone(), Expr::i32(0)), |this| {
                 let target = this.assignable_chars(message)?;
                 this.library(Record::Message, target.arguments(), &[]);
                 Ok(())

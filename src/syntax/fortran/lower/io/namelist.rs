@@ -2,7 +2,7 @@
 
 use super::Controls;
 use crate::ir::{Expr, Type};
-use crate::syntax::fortran::lower::emit::{equal, less};
+use crate::syntax::formulas::{equal, less};
 use crate::syntax::fortran::lower::scope::{ScopeId, Symbol};
 use crate::syntax::fortran::lower::value::Value;
 use crate::syntax::fortran::lower::{Lowered, Lowerer};
