@@ -2,7 +2,7 @@
 
 use super::guess::{self, Question};
 use crate::model::{GbPerSecond, Seconds};
-use crate::trace::{Bytes, three_digits};
+use crate::trace::{Bytes, rounded, three_digits};
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +71,7 @@ impl fmt::Display for Quantity {
         let size = value.abs();
         // Speed-ups such as 19.96 would lose their point if rounded to 20.
         let digits = match size {
-            10.0..100.0 => format!("{size:.2}").trim_end_matches('0').trim_end_matches('.').into(),
+            10.0..100.0 => rounded(size, 2),
             _ => three_digits(size),
         };
         f.write_str(if value < 0.0 { "−" } else { "" })?;

@@ -10,6 +10,15 @@ pub enum Side {
     Device,
 }
 
+impl Side {
+    pub fn name(self) -> &'static str {
+        match self {
+            Side::Host => "host",
+            Side::Device => "device",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Direction {
     ToDevice,

@@ -48,13 +48,6 @@ pub fn at_element(mut finding: Diagnostic, array: &Allocation, offset: i64) -> D
     finding
 }
 
-fn word(side: Side) -> &'static str {
-    match side {
-        Side::Host => "host",
-        Side::Device => "device",
-    }
-}
-
 pub fn line_does(it: Use) -> String {
     format!(
         "Line {} {}",
@@ -74,7 +67,7 @@ pub fn bad_read(
     let (side, name) = (read.side, &array.name);
     let when = clock.when();
     let opening =
-        format!("{} {} on the {}{when}", line_does(read), array.element_at(offset), word(side));
+        format!("{} {} on the {}{when}", line_does(read), array.element_at(offset), side.name());
     let writer = array.writers.iter().rfind(|it| it.range.contains(&offset));
     let (line, there) = writer.map_or((0, side.other()), |it| (it.line.number, it.side));
     let (code, fact, hint) = match (cell.on(side), side, cell.on(side.other())) {
@@ -121,7 +114,7 @@ pub fn bad_read(
         ),
         _ => (
             Code::LostResult,
-            format!("the value that line {line} computed on the {} never came back", word(there)),
+            format!("the value that line {line} computed on the {} never came back", there.name()),
             format!(
                 "Only the outermost region that holds {name} copies it back. Give that one copy({name})."
             ),
@@ -145,7 +138,7 @@ pub fn unordered(
         "{} {} on the {}{} while line {}, on queue {}, may still be using it.",
         line_does(it),
         array.element_at(offset),
-        word(it.side),
+        it.side.name(),
         clock.when(),
         line.number,
         queue.0,
@@ -169,7 +162,7 @@ pub fn wrong_side(it: Use) -> Diagnostic {
         "{} {} on the {}, but it is not in that memory.",
         line_does(it),
         it.name,
-        word(it.side)
+        it.side.name()
     );
     let hint = format!(
         "Name {} in a data clause, after it is allocated. A pointer needs its length there.",

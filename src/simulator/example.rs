@@ -1,11 +1,12 @@
 //! The programs that ship with the page, read from `static/examples/`.
 
+use super::shipped::Shipped;
 use super::{Request, Roles, Rules};
 use crate::ir::{Code, SourceFile};
-use include_dir::{Dir, include_dir};
+use include_dir::include_dir;
 use serde::{Deserialize, Serialize};
 
-static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/static/examples");
+static FOLDER: Shipped = Shipped(include_dir!("$CARGO_MANIFEST_DIR/static/examples"));
 
 /// An entry of `examples.json`, in one of its languages. What an entry leaves out is empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,21 +35,13 @@ pub struct Example {
     pub unit: String,
 }
 
-fn read(file: &str) -> &'static str {
-    FOLDER
-        .get_file(file)
-        .and_then(|it| it.contents_utf8())
-        .expect("a test reads every shipped example")
-}
-
 impl Example {
     pub fn all() -> Vec<Example> {
-        let entries: Vec<Example> =
-            serde_json::from_str(read("examples.json")).expect("a test reads the list");
+        let entries: Vec<Example> = FOLDER.list("examples.json");
         let each = entries.iter().flat_map(|entry| {
             entry.files.iter().map(|file| Example {
                 file: file.clone(),
-                text: read(file).into(),
+                text: FOLDER.text(file).into(),
                 ..entry.clone()
             })
         });

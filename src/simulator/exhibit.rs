@@ -2,11 +2,12 @@
 //! edits the text, and the engine runs the result.
 
 use super::Request;
+use super::shipped::Shipped;
 use crate::ir::SourceFile;
-use include_dir::{Dir, include_dir};
+use include_dir::include_dir;
 use serde::Deserialize;
 
-static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/static/inside");
+static FOLDER: Shipped = Shipped(include_dir!("$CARGO_MANIFEST_DIR/static/inside"));
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Exhibit {
@@ -57,16 +58,12 @@ pub struct Alternative {
     pub edits: Vec<[String; 2]>,
 }
 
-fn read(file: &str) -> &'static str {
-    FOLDER.get_file(file).and_then(|it| it.contents_utf8()).expect("a test reads every exhibit")
-}
-
 impl Exhibit {
     /// The name of the exhibit, in every view, that shows the user's own program.
     pub const OWN: &str = "own";
 
     pub fn all() -> Vec<Exhibit> {
-        serde_json::from_str(read("exhibits.json")).expect("a test reads the list")
+        FOLDER.list("exhibits.json")
     }
 
     /// Where each control starts.
@@ -84,7 +81,7 @@ impl Exhibit {
     /// `file` counts among [`Exhibit::files`].
     pub fn request(&self, file: usize, positions: &[usize]) -> Option<Request> {
         let name = self.files.get(file)?.clone();
-        let (mut text, mut request) = (read(&name).to_owned(), Request::default());
+        let (mut text, mut request) = (FOLDER.text(&name).to_owned(), Request::default());
         for (control, at) in self.controls.iter().zip(positions) {
             for [old, new] in control.options.get(*at).iter().flat_map(|it| &it.edits) {
                 text = text.replace(old, new);

@@ -13,6 +13,7 @@ mod pipeline;
 pub mod repair;
 mod report;
 mod request;
+mod shipped;
 mod sizing;
 mod verdict;
 

@@ -1,9 +1,10 @@
 //! What Side by side offers ready-made, read from `static/pairs/`.
 
-use include_dir::{Dir, include_dir};
-use serde::{Deserialize, de::DeserializeOwned};
+use super::shipped::Shipped;
+use include_dir::include_dir;
+use serde::Deserialize;
 
-static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/static/pairs");
+static FOLDER: Shipped = Shipped(include_dir!("$CARGO_MANIFEST_DIR/static/pairs"));
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Pair {
@@ -26,26 +27,18 @@ pub struct Reading {
     pub terms: Vec<[String; 2]>,
 }
 
-fn read(file: &str) -> &'static str {
-    FOLDER.get_file(file).and_then(|it| it.contents_utf8()).expect("a test reads every such file")
-}
-
-fn list<T: DeserializeOwned>(file: &str) -> Vec<T> {
-    serde_json::from_str(read(file)).expect("a test reads every such list")
-}
-
 impl Pair {
     pub fn all() -> Vec<Pair> {
-        list("pairs.json")
+        FOLDER.list("pairs.json")
     }
 }
 
 impl Reading {
     pub fn all() -> Vec<Reading> {
-        list("readings.json")
+        FOLDER.list("readings.json")
     }
 
     pub fn text(&self) -> &'static str {
-        read(&self.file)
+        FOLDER.text(&self.file)
     }
 }

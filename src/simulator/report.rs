@@ -78,7 +78,7 @@ impl Report {
             hint: found.hint.clone(),
             name: found.facts.name.clone(),
             element: found.facts.element.as_ref().map(|it| it.text.clone()),
-            side: found.facts.side.map(|side| if side == Side::Host { "host" } else { "device" }),
+            side: found.facts.side.map(Side::name),
             step: found.facts.step,
             other_file: found.facts.other_line.map(|it| sources[it.file as usize].name.clone()),
             other_line: found.facts.other_line.map(|it| it.number),

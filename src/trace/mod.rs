@@ -22,7 +22,7 @@ pub use sample::{
 pub use steps::Steps;
 pub use tally::{Tally, Totals, Traffic, holding, ops, tally, totals_by_line};
 pub use touches::{Run, Touches};
-pub use units::{Bytes, brief, grouped, plural, three_digits};
+pub use units::{Bytes, brief, grouped, plural, rounded, three_digits};
 pub use warps::{Gap, Requests, WarpCounts};
 pub use waste::{Route, Waste, Wasted};
 pub use work::{GRANULE, LINE, WARP, WarpWork, Work};

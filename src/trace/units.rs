@@ -36,8 +36,13 @@ pub fn three_digits(x: f64) -> String {
     if x >= 99.95 || x <= 0.0 {
         return grouped(x.round() as u64);
     }
-    let decimals = (2.0 - libm::log10(x).floor()) as usize;
-    format!("{x:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+    rounded(x, (2.0 - libm::log10(x).floor()) as usize)
+}
+
+/// To this many decimals, less those that are trailing zeros.
+pub fn rounded(x: f64, decimals: usize) -> String {
+    let digits = format!("{x:.decimals$}");
+    if decimals == 0 { digits } else { digits.trim_end_matches('0').trim_end_matches('.').into() }
 }
 
 /// Any value of an array, in a few characters.

@@ -1,10 +1,11 @@
 //! What a loop or a kernel does, in the quantities that any machine's time depends on.
 
 use super::Bytes;
+use crate::ir::WARP_SIZE;
 use serde::{Deserialize, Serialize};
 
 /// Threads that issue each instruction together.
-pub const WARP: u64 = 32;
+pub const WARP: u64 = WARP_SIZE as u64;
 /// The least that either side's memory moves.
 pub const GRANULE: Bytes = Bytes(64);
 /// What a device's cache serves to a warp at once.

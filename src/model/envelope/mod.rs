@@ -12,7 +12,7 @@ pub use picture::{Axis, Bar, Curve, Ink, Map, Picture, Plot};
 pub use summary::{Growth, Summary};
 
 use super::{GbPerSecond, Seconds};
-use crate::trace::three_digits;
+use crate::trace::{rounded, three_digits};
 
 pub struct Envelope {
     pub title: &'static str,
@@ -132,10 +132,7 @@ impl Input {
 pub fn digits(value: f64) -> String {
     match value {
         0.0 | 999.95..1e15 => three_digits(value),
-        1e-6..1e3 => {
-            let decimals = (3.0 - libm::log10(value).floor()) as usize;
-            format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
-        }
+        1e-6..1e3 => rounded(value, (3.0 - libm::log10(value).floor()) as usize),
         _ => format!("{value:.2e}"),
     }
 }

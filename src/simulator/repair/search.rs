@@ -175,7 +175,7 @@ impl Bench<'_> {
 /// A fault of a text that the user never sees, so with none of its line numbers.
 fn consequence(trial: &Trial, fault: &Diagnostic, with_copies: bool) -> String {
     let name = fault.facts.name.as_deref().unwrap_or_default();
-    let side = if fault.facts.side == Some(Side::Device) { "device" } else { "host" };
+    let side = fault.facts.side.unwrap_or(Side::Host).name();
     let what = match fault.code {
         Code::StaleRead => format!("the {side} would read an old `{name}`"),
         Code::LostResult => format!("a new value of `{name}` would be lost"),

@@ -1,6 +1,7 @@
 //! Which stretch of the timeline is in view, and which span is chosen.
 
 use crate::model::{Row, Seconds, Span, Timeline};
+use crate::trace::rounded;
 
 /// The timeline opens on this many copies and kernels, which can each be told apart.
 const OPENING_SPANS: usize = 30;
@@ -145,9 +146,6 @@ impl Look {
         let (unit, name) = Seconds(time.min(1.0)).unit();
         let finest = if time > 0.0 { self.length.min(time) } else { self.length };
         let decimals = (2.0 - libm::log10(finest / unit.0).floor()).max(0.0) as usize;
-        let digits = format!("{:.decimals$}", time / unit.0);
-        let digits =
-            if decimals > 0 { digits.trim_end_matches('0').trim_end_matches('.') } else { &digits };
-        format!("{digits} {name}")
+        format!("{} {name}", rounded(time / unit.0, decimals))
     }
 }

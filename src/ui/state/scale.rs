@@ -1,7 +1,7 @@
 //! Sliders' scales: where a value sits, the round values that a drag stops at, and typed values.
 
 use crate::model::Link;
-use crate::trace::grouped;
+use crate::trace::{grouped, rounded};
 
 const ROUND: [f64; 10] = [1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0];
 
@@ -111,7 +111,7 @@ impl Scale {
     pub fn write(self, value: f64) -> String {
         match self.is_whole() {
             true => grouped(value as u64),
-            false => format!("{value:.3}").trim_end_matches('0').trim_end_matches('.').to_owned(),
+            false => rounded(value, 3),
         }
     }
 
