@@ -7,7 +7,7 @@ use super::estimate::Estimate;
 use super::hooks::use_workers;
 use super::inside::Inside;
 use super::lessons::Lessons;
-use super::predict::{self, Prediction, Veil, use_veil_root};
+use super::predict::{self, Prediction, Veil};
 use super::present::PresentBar;
 use super::results::{Results, View};
 use super::screens::{self, Pane, Screen};
@@ -39,7 +39,7 @@ fn App() -> Html {
     let dispatch = use_callback((), move |action, ()| dispatcher.dispatch(action));
     let recording = use_workers(&state, dispatch.clone());
     let links = use_address(&state);
-    let veil = use_veil_root(!links.at.predict.is_empty());
+    let veil = Veil { is_drawn: !links.at.predict.is_empty() };
     let is_broken = state.priced.as_ref().is_some_and(|it| it.report.status == Status::Rejected);
     // A text that cannot run gives nothing away, and its faults must be seen.
     let told = state.priced.as_ref().filter(|_| !veil.is_drawn || is_broken);

@@ -98,10 +98,6 @@ impl Stretch {
 }
 
 impl Track {
-    pub fn load(&self) -> Load {
-        self.load
-    }
-
     pub(super) fn push(&mut self, span: Span) {
         self.add(span.start.0, Item::Span(span));
     }

@@ -25,7 +25,6 @@ mod problems;
 mod rows;
 mod sheet;
 
-pub use super::state::{ChangeKind, ProgramChange};
 pub use card::ProgramCard;
 pub(super) use desk::{Desk, DeskProps, button, open_button};
 pub use line::coloured_line;

@@ -8,4 +8,4 @@ mod veil;
 pub use card::{Prediction, heading};
 pub use form::GuessForm;
 pub use marks::Marks;
-pub use veil::{Veil, use_is_veiled, use_veil, use_veil_root};
+pub use veil::{Veil, use_is_veiled};

@@ -1,40 +1,11 @@
-//! Whether results are hidden. A link's questions hide them, and so may any component.
+//! Whether results are hidden, as they are until a link's questions have been answered.
 
 use yew::prelude::*;
 
-#[derive(Clone)]
+/// The page's root offers this as a context.
+#[derive(Clone, Copy, PartialEq)]
 pub struct Veil {
     pub is_drawn: bool,
-    /// Told of each component that starts or stops asking.
-    count: Callback<i32>,
-}
-
-impl PartialEq for Veil {
-    fn eq(&self, other: &Veil) -> bool {
-        self.is_drawn == other.is_drawn
-    }
-}
-
-/// For the page's root, which offers the result as a context.
-#[hook]
-pub fn use_veil_root(has_questions: bool) -> Veil {
-    let (askers, redraw) = (use_mut_ref(|| 0), use_force_update());
-    let is_drawn = has_questions || *askers.borrow() > 0;
-    let count = Callback::from(move |change| {
-        *askers.borrow_mut() += change;
-        redraw.force_update();
-    });
-    Veil { is_drawn, count }
-}
-
-/// Hides every result on the page, for as long as this component is there and `hides` holds.
-#[hook]
-pub fn use_veil(hides: bool) {
-    let count = use_context::<Veil>().expect("the root provides it").count;
-    use_effect_with(i32::from(hides), move |&hides| {
-        count.emit(hides);
-        move || count.emit(-hides)
-    });
 }
 
 #[hook]
