@@ -1,9 +1,9 @@
 //! Seeded random C: every arithmetic type and operator, in loops of every canonical shape.
 
 use super::c;
-use crate::api::{counts, faults, forecast, run, run_plainly, scratch};
-use crate::generate::Random;
-use std::process::Command;
+use crate::api::{counts, faults, forecast, run, run_plainly};
+use crate::gcc;
+use crate::random::{Random, seeds};
 use two_kitchens::simulator::Coverage;
 
 const TYPES: [&str; 11] = [
@@ -89,17 +89,13 @@ fn program(seed: u64) -> String {
 
 #[test]
 fn generated_programs_agree_with_gcc_plain_code_and_the_forecast() {
-    let folder = scratch("generated-c");
-    for seed in 0..std::env::var("SEEDS").map_or(12, |count| count.parse().unwrap()) {
+    for seed in seeds(12) {
         let text = program(seed);
-        std::fs::write(folder.join("program.c"), &text).unwrap();
-        let flags = ["-w", "-fwrapv", "-ffp-contract=off", "program.c", "-o", "program"];
-        let built = Command::new("gcc").args(flags).current_dir(&folder).status();
-        assert!(built.expect("gcc is installed").success(), "{text}");
-        let printed = Command::new(folder.join("program")).output().unwrap().stdout;
+        let flags = ["-w", "-fwrapv", "-ffp-contract=off"];
+        let printed = gcc::output("generated-c", &c(&text).sources[0], &flags);
         // The sign of a NaN is the processor's choice.
         let unsigned = |output: &str| output.replace("-nan", "nan");
-        let expected = unsigned(&String::from_utf8(printed).unwrap());
+        let expected = unsigned(&printed);
         let (ran, forecast) = (run(&c(&text)), forecast(&c(&text)));
         assert_eq!(faults(&ran), [], "seed {seed}: {:?}\n{text}", ran.findings);
         assert_eq!(unsigned(&ran.stdout), expected, "seed {seed}:\n{text}");

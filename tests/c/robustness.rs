@@ -2,7 +2,7 @@
 
 use super::{c, program, programs_in};
 use crate::api::run;
-use crate::generate::Random;
+use crate::random::{Random, seeds};
 use two_kitchens::ir::Code;
 use two_kitchens::simulator::{Request, Status};
 use two_kitchens::syntax::outline::Outline;
@@ -61,12 +61,11 @@ fn first_fault(request: &Request) -> Option<Code> {
 
 #[test]
 fn mangled_programs_get_diagnostics_within_their_text() {
-    let rounds = std::env::var("SEEDS").map_or(30, |count| count.parse().unwrap());
     for (request, seed) in ["runs", "faults", "cuda"].map(programs_in).concat().iter().zip(0..) {
         let random = &mut Random::new(seed);
         let pieces: Vec<&str> =
             request.sources[0].text.split_inclusive(|it: char| !it.is_alphanumeric()).collect();
-        for _ in 0..rounds {
+        for _ in seeds(30) {
             let mut mangled = pieces.clone();
             let at = random.below(pieces.len());
             // A piece that ends as the old one did mostly still parses, and so is lowered.

@@ -12,15 +12,35 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+pub fn source(name: &str, text: &str) -> SourceFile {
+    SourceFile { name: name.into(), text: text.into() }
+}
+
+/// Each file is its name and its text.
+pub fn program(files: &[(&str, &str)]) -> Request {
+    let sources = files.iter().map(|(name, text)| source(name, text)).collect();
+    Request { sources, ..Request::default() }
+}
+
 pub fn fortran(text: &str) -> Request {
-    let source = SourceFile { name: "test.f90".into(), text: text.into() };
-    Request { sources: vec![source], ..Request::default() }
+    program(&[("test.f90", text)])
+}
+
+pub fn c(text: &str) -> Request {
+    program(&[("test.c", text)])
 }
 
 pub fn file(path: &str) -> Request {
-    let source =
-        SourceFile { name: path.into(), text: std::fs::read_to_string(project(path)).unwrap() };
-    Request { sources: vec![source], ..Request::default() }
+    program(&[(path, &std::fs::read_to_string(project(path)).unwrap())])
+}
+
+/// One of the heat solvers that ran on hardware, at the size of a textbook's sums.
+pub fn textbook_heat(name: &str) -> Request {
+    file(&format!("tests/ground-truth/{name}.f90")).with_knob("n", 1000).with_knob("nsteps", 10_000)
+}
+
+pub fn h100() -> Machine {
+    Machine::named("h100").unwrap()
 }
 
 pub fn standard(request: Request) -> Request {

@@ -1,6 +1,6 @@
 //! The worked figures of a first course that come from the back of an envelope.
 
-use crate::api::{assert_close, file, forecast, report};
+use crate::api::{assert_close, file, forecast, report, textbook_heat};
 use two_kitchens::model::envelope::{Answer, ENVELOPES, Envelope, Picture, Summary, Worked};
 use two_kitchens::model::{HostMemory, Machine};
 use two_kitchens::simulator::Request;
@@ -23,10 +23,6 @@ fn results(worked: &Worked) -> Vec<&str> {
     worked.lines.iter().map(|line| &line.result[..]).collect()
 }
 
-fn heat(name: &str) -> Request {
-    file(&format!("tests/ground-truth/{name}.f90")).with_knob("n", 1000).with_knob("nsteps", 10_000)
-}
-
 fn summary(request: &Request, machine: &Machine) -> Summary {
     Summary::of(&forecast(request).trace, true, machine).unwrap()
 }
@@ -37,7 +33,7 @@ fn of_run(envelope: &Envelope, summary: &Summary) -> Worked {
 
 #[test]
 fn a_round_trip_each_step_loses_by_five_percent() {
-    let run = summary(&heat("heat_region_inside_loop"), &Machine::textbook());
+    let run = summary(&textbook_heat("heat_region_inside_loop"), &Machine::textbook());
     for worked in [typed(COPIES, &[]), of_run(COPIES, &run)] {
         assert_eq!(worked.lines[0].numbers, "8 MB ÷ 16 GB/s");
         assert_eq!(results(&worked), ["0.5 ms", "1 ms", "1.05 ms", "0.95×", "16.8 GB/s"]);
@@ -57,7 +53,7 @@ fn a_ten_times_kernel_loses_once_copies_pass_nine_tenths_of_a_step() {
 
 #[test]
 fn a_resident_field_is_ahead_from_step_two() {
-    let run = summary(&heat("heat_resident"), &Machine::textbook());
+    let run = summary(&textbook_heat("heat_resident"), &Machine::textbook());
     for worked in [typed(CROSSOVER, &[]), of_run(CROSSOVER, &run)] {
         assert_eq!((worked.answer, results(&worked)[4]), (Answer::Number(2.0), "19.96×"));
     }
@@ -86,7 +82,8 @@ fn the_stencils_intensity_with_and_without_a_cache() {
 fn an_envelope_of_a_run_agrees_with_the_simulator_on_a_real_machine() {
     let machine = Machine { host_memory: HostMemory::Pageable, ..Machine::named("a100").unwrap() };
     for name in ["heat_frames", "heat_region_inside_loop"] {
-        let (run, found) = (summary(&heat(name), &machine), report(&heat(name), &machine));
+        let (run, found) =
+            (summary(&textbook_heat(name), &machine), report(&textbook_heat(name), &machine));
         let offloaded = format!("{:.2}", found.times.offloaded.unwrap().speed_up());
         for (envelope, line) in [(COPIES, 3), (CROSSOVER, 4)] {
             let worked = of_run(envelope, &run);

@@ -1,15 +1,11 @@
 //! The worked figures of a first course, from the textbook machine.
 
-use crate::api::{assert_close, counts, file, forecast, fortran, report, run};
+use crate::api::{assert_close, counts, file, forecast, fortran, report, run, textbook_heat};
 use two_kitchens::ir::Direction;
 use two_kitchens::model::{Crossover, GbPerSecond, HostMemory, Machine, StepCurve, Term};
 use two_kitchens::simulator::{Answer, Example, Report, Request};
 use two_kitchens::syntax::Directives;
 use two_kitchens::trace::{Op, OpKind, Totals, ops};
-
-fn heat(name: &str) -> Request {
-    file(&format!("tests/ground-truth/{name}.f90")).with_knob("n", 1000).with_knob("nsteps", 10_000)
-}
 
 fn textbook(request: &Request) -> Report {
     report(request, &Machine::textbook())
@@ -18,13 +14,16 @@ fn textbook(request: &Request) -> Report {
 #[test]
 fn residency_turns_twenty_thousand_copies_into_two() {
     let copies = ["heat_region_inside_loop", "heat_resident", "heat_inner_copy_is_free"];
-    assert_eq!(copies.map(|name| textbook(&heat(name)).totals.copies().count), [20_000, 2, 2]);
+    assert_eq!(
+        copies.map(|name| textbook(&textbook_heat(name)).totals.copies().count),
+        [20_000, 2, 2]
+    );
 }
 
 #[test]
 fn each_frame_costs_one_copy() {
     for (period, copies) in [(500, 22), (100, 102)] {
-        let mut request = heat("heat_frames");
+        let mut request = textbook_heat("heat_frames");
         request.sources[0].text =
             request.sources[0].text.replace("mod(step, 50)", &format!("mod(step, {period})"));
         assert_eq!(textbook(&request).totals.copies().count, copies);
@@ -33,7 +32,7 @@ fn each_frame_costs_one_copy() {
 
 #[test]
 fn copying_every_step_is_five_percent_slower_until_the_bus_passes_16_8() {
-    let request = heat("heat_region_inside_loop");
+    let request = textbook_heat("heat_region_inside_loop");
     let found = textbook(&request);
     let step = found.step_seconds.unwrap();
     assert_eq!(found.totals.to_device.bytes.0, 8_000_000 * 10_000);
@@ -57,13 +56,13 @@ fn copying_every_step_is_five_percent_slower_until_the_bus_passes_16_8() {
 
 #[test]
 fn a_resident_field_wins_from_the_second_step() {
-    let (request, machine) = (heat("heat_resident"), Machine::textbook());
+    let (request, machine) = (textbook_heat("heat_resident"), Machine::textbook());
     let seconds = textbook(&request).seconds;
     assert_eq!(format!("{:.2}", seconds.offloaded_on_cpu.0 / seconds.offloaded.0), "19.96");
     let crossover =
         |request| StepCurve::new(forecast(request).trace.steps().unwrap(), &machine).crossover();
     assert_eq!(crossover(&request), Crossover::From(2));
-    assert_eq!(crossover(&heat("heat_region_inside_loop")), Crossover::Never);
+    assert_eq!(crossover(&textbook_heat("heat_region_inside_loop")), Crossover::Never);
     assert_eq!(
         [1, 2].map(|steps| textbook(&request.clone().with_knob("nsteps", steps)).verdict.answer),
         [Answer::Slower, Answer::Faster]
@@ -73,7 +72,7 @@ fn a_resident_field_wins_from_the_second_step() {
 #[test]
 fn latency_makes_a_small_resident_grid_lose() {
     let (request, machine) = (
-        heat("heat_resident").with_knob("n", 16),
+        textbook_heat("heat_resident").with_knob("n", 16),
         Machine::textbook().with(Term::CopyLatency).with(Term::LaunchCost),
     );
     assert_eq!(
@@ -86,7 +85,7 @@ fn latency_makes_a_small_resident_grid_lose() {
 fn work_that_stays_on_the_cpu_follows_amdahl() {
     let mut machine = Machine { bus: GbPerSecond(1e12), cpu_share: 0.02, ..Machine::textbook() };
     machine.set_kernel_speed(25.0);
-    let seconds = report(&heat("heat_resident"), &machine).seconds;
+    let seconds = report(&textbook_heat("heat_resident"), &machine).seconds;
     assert_eq!(format!("{:.2}", seconds.offloaded_on_cpu.0 / seconds.offloaded.0), "16.89");
 }
 
@@ -171,12 +170,15 @@ fn a_convergence_loop_returns_a_scalar_every_step_and_its_arrays_once() {
 
 #[test]
 fn a_field_that_is_never_returned_is_wrong_however_few_its_copies() {
-    assert_eq!(textbook(&heat("heat_result_never_returned")).verdict.answer, Answer::Wrong);
+    assert_eq!(
+        textbook(&textbook_heat("heat_result_never_returned")).verdict.answer,
+        Answer::Wrong
+    );
 }
 
 #[test]
 fn whether_copying_every_step_wins_depends_on_the_bus_and_the_memory() {
-    let request = heat("heat_region_inside_loop");
+    let request = textbook_heat("heat_region_inside_loop");
     let verdict =
         report(&request, &Machine { bus: GbPerSecond(32.0), ..Machine::textbook() }).verdict;
     assert_eq!(verdict.gist, "1.8× faster");

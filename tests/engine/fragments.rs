@@ -1,8 +1,7 @@
 //! A wrapped fragment runs, and prints what GCC's build of it prints.
 
-use crate::api::{faults, forecast, run, scratch};
-use std::process::Command;
-use two_kitchens::ir::SourceFile;
+use crate::api::{self, faults, forecast, run};
+use crate::gcc;
 use two_kitchens::simulator::{Example, Request};
 use two_kitchens::syntax::Language;
 use two_kitchens::syntax::fragment::wrap;
@@ -19,7 +18,7 @@ fn wrapped(text: &str) -> Option<String> {
 
 fn request(text: &str) -> Request {
     let name = format!("fragment.{}", Language::of_text(text).extension());
-    Request { sources: vec![SourceFile { name, text: text.into() }], ..Request::default() }
+    api::program(&[(&name, text)])
 }
 
 /// Each supplied size gets a small value of its own, so that two that are mixed up show.
@@ -32,16 +31,6 @@ fn shrunk(program: &str) -> String {
         _ => format!("{line}\n"),
     });
     lines.collect()
-}
-
-fn printed_by_gcc(source: &SourceFile) -> String {
-    let folder = scratch("fragments");
-    std::fs::write(folder.join(&source.name), &source.text).unwrap();
-    let compiler = if source.name.ends_with(".c") { "gcc" } else { "gfortran" };
-    let built =
-        Command::new(compiler).args([&source.name, "-lm"]).current_dir(&folder).output().unwrap();
-    assert!(built.status.success(), "{}\n{}", String::from_utf8_lossy(&built.stderr), source.text);
-    String::from_utf8(Command::new(folder.join("a.out")).output().unwrap().stdout).unwrap()
 }
 
 #[test]
@@ -65,7 +54,7 @@ fn wrapped_fragments_run() {
         }
         assert_eq!(faults(&outcome), [], "{program}\n{:?}", outcome.findings);
         assert_eq!(faults(&forecast(&request(&program))), [], "{program}");
-        let theirs = printed_by_gcc(&small.sources[0]);
+        let theirs = gcc::output("fragments", &small.sources[0], &["-lm"]);
         let [ours, theirs] =
             [&outcome.stdout, &theirs].map(|it| it.split_whitespace().collect::<Vec<_>>());
         let agree = |(a, b): (&&str, &&str)| match (a.parse::<f64>(), b.parse::<f64>()) {

@@ -1,14 +1,12 @@
 //! Seeded programs, each against something simpler or independent.
 
-use crate::api::{counts, faults, forecast, fortran, run, run_plainly, scratch, standard};
+use crate::api::{counts, faults, forecast, fortran, run, run_plainly, standard};
+use crate::gcc;
 use crate::generate::{Directives, program};
-use std::process::Command;
+use crate::random::seeds;
 use two_kitchens::simulator::{Coverage, Status};
 
-/// `SEEDS=500 cargo test generated` looks further.
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("SEEDS").map_or(16, |count| count.parse().unwrap())
-}
+const SEEDS: u64 = 16;
 
 /// Which zero `min` and `max` give is the compiler's choice.
 fn unsigned_zeros(output: &str) -> String {
@@ -17,24 +15,12 @@ fn unsigned_zeros(output: &str) -> String {
 
 #[test]
 fn host_loops_print_what_gfortran_prints() {
-    let folder = scratch("generated");
-    for seed in seeds() {
+    for seed in seeds(SEEDS) {
         let text = program(seed, Directives::None);
-        std::fs::write(folder.join("program.f90"), &text).unwrap();
-        let flags =
-            ["-w", "-ffree-line-length-none", "-ffp-contract=off", "program.f90", "-o", "program"];
-        assert!(
-            Command::new("gfortran")
-                .args(flags)
-                .current_dir(&folder)
-                .status()
-                .expect("gfortran is installed")
-                .success()
-        );
-        let expected =
-            String::from_utf8(Command::new(folder.join("program")).output().unwrap().stdout)
-                .unwrap();
-        let ran = run(&fortran(&text));
+        let (request, flags) =
+            (fortran(&text), ["-w", "-ffree-line-length-none", "-ffp-contract=off"]);
+        let (ran, expected) =
+            (run(&request), gcc::output("generated", &request.sources[0], &flags));
         assert_eq!(faults(&ran), [], "seed {seed}: {:?}\n{text}", ran.findings);
         assert!(unsigned_zeros(&ran.stdout) == unsigned_zeros(&expected), "seed {seed}:\n{text}");
     }
@@ -42,7 +28,7 @@ fn host_loops_print_what_gfortran_prints() {
 
 #[test]
 fn fast_code_plain_code_and_the_forecast_agree_on_offloaded_programs() {
-    for seed in seeds() {
+    for seed in seeds(SEEDS) {
         let text = program(seed, Directives::Haphazard);
         let request = if seed % 2 == 0 { fortran(&text) } else { standard(fortran(&text)) };
         let (ran, plain, forecast) = (run(&request), run_plainly(&request), forecast(&request));

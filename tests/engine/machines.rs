@@ -1,13 +1,9 @@
 //! Machine files, and what each term of the model does.
 
-use crate::api::{assert_close, file, forecast, fortran, report, run};
+use crate::api::{assert_close, file, forecast, fortran, h100, report, run};
 use two_kitchens::ir::Code;
 use two_kitchens::model::{Basis, Effect, Figure, HostMemory, Machine, Sheet, Term, Working};
 use two_kitchens::simulator::{Report, Request, Status};
-
-fn h100() -> Machine {
-    Machine::named("h100").unwrap()
-}
 
 fn timed(name: &str, knobs: &[(&str, i64)]) -> Request {
     let request = file(&format!("tests/timings/{name}"));

@@ -2,7 +2,7 @@
 //! must get a finding. `SEEDS=9999 cargo test --release --test engine mutants` tries them all.
 
 use crate::api::faults;
-use crate::generate::Random;
+use crate::random::{Random, asked_for};
 use two_kitchens::ir::ClauseKind::{Copy, CopyIn, CopyOut, Create, Present};
 use two_kitchens::platform::native::Wasmtime;
 use two_kitchens::simulator::{self, Example, Reference, Request, Rules, Status, repair};
@@ -109,7 +109,7 @@ fn sound(example: &Example, executor: &mut Wasmtime) -> Option<Request> {
 
 #[test]
 fn a_mutant_whose_answer_changes_gets_a_finding() {
-    let seeds: Option<usize> = std::env::var("SEEDS").ok().map(|count| count.parse().unwrap());
+    let seeds = asked_for().map(|count| count as usize);
     let (random, executor) = (&mut Random::new(35), &mut Wasmtime::hasty());
     let (mut tried, mut wrong, mut misses) = (0, 0, Vec::new());
     let mut examples = Example::all();

@@ -1,7 +1,6 @@
 //! Compiler notes say what the rule set in force really does.
 
-use crate::api::{counts, fortran, run, standard};
-use two_kitchens::ir::SourceFile;
+use crate::api::{c, counts, fortran, run, standard};
 use two_kitchens::simulator::{self, Request};
 
 const SWEEP: &str = "subroutine sweep(a, b, n, r, worst)
@@ -68,10 +67,7 @@ fn a_loop_that_stays_in_order_says_why() {
     for (int i = 0; i < 33; i++) a[33*j + i] = j;
   #pragma acc update self(a[0:9])
 }";
-    let request = Request {
-        sources: vec![SourceFile { name: "a.c".into(), text: text.into() }],
-        ..Request::default()
-    };
+    let request = c(text);
     assert_eq!(
         notes(&request),
         [

@@ -1,7 +1,8 @@
 //! The page's state, driven by real jobs, on programs that are nothing like the opening one.
 
+use crate::api::source;
 use std::{cell::RefCell, rc::Rc};
-use two_kitchens::ir::{Code, Severity, SourceFile};
+use two_kitchens::ir::{Code, Severity};
 use two_kitchens::model::GbPerSecond;
 use two_kitchens::platform::job::{Fit, Reply, Sizing, Task};
 use two_kitchens::platform::native::Wasmtime;
@@ -23,7 +24,7 @@ impl Page {
 
     fn change(&mut self, text: &str, kind: ChangeKind) {
         let name = if text.contains("main(") { "mine.c" } else { "mine.f90" };
-        let sources = vec![SourceFile { name: name.into(), text: text.into() }];
+        let sources = vec![source(name, text)];
         let (arguments, input, example) = Default::default();
         self.act(Action::Change(ProgramChange { sources, arguments, input, example, kind }));
     }

@@ -1,18 +1,11 @@
 //! One-click fixes and "Fix it for me", judged by running what they leave.
 
-use crate::api::{faults, file, fortran, run, standard};
+use crate::api::{c, faults, file, fortran, program, run, standard};
 use two_kitchens::ir::SourceFile;
 use two_kitchens::platform::native::Wasmtime;
 use two_kitchens::simulator::repair::{self, Ending, Plan};
 use two_kitchens::simulator::{Example, Request};
 use two_kitchens::syntax::Directives;
-
-fn c(text: &str) -> Request {
-    Request {
-        sources: vec![SourceFile { name: "test.c".into(), text: text.into() }],
-        ..Request::default()
-    }
-}
 
 fn changes(old: &[SourceFile], new: &[SourceFile]) -> Vec<String> {
     repair::changed_lines(old, new).iter().map(|it| format!("{} {}", it.sign(), it.text)).collect()
@@ -193,8 +186,7 @@ int main() {
   printf(\"%d\\n\", *out);
 }
 ";
-    let sources = vec![SourceFile { name: "total.cu".into(), text: text.into() }];
-    let request = Request { sources, ..Request::default() };
+    let request = program(&[("total.cu", text)]);
     let (plan, _) = plan(&request);
     let sources = plan.steps.last().unwrap().sources.clone();
     assert_eq!(

@@ -1,8 +1,7 @@
 //! Replays: how directives' loops become threads, and what the warps then do.
 
-use crate::api::fortran;
+use crate::api::{self, fortran};
 use two_kitchens::codegen::Mode;
-use two_kitchens::ir::SourceFile;
 use two_kitchens::platform::native::Wasmtime;
 use two_kitchens::simulator::Request;
 use two_kitchens::trace::{Focus, Gap, Sample, StepKind, Verb, WarpCounts};
@@ -164,11 +163,6 @@ fn an_endless_kernel_ends_its_replay() {
     assert_eq!(sample_in(Mode::Forecast, &request).counts.gap, Some(Gap::Budget));
 }
 
-fn c(name: &str, text: &str) -> Request {
-    let source = SourceFile { name: name.into(), text: text.into() };
-    Request { sources: vec![source], ..Request::default() }
-}
-
 #[test]
 fn a_table_of_rows_is_one_array() {
     let text = "#include <stdlib.h>
@@ -179,7 +173,7 @@ int main(void) {
   for (int i = 0; i < 20; i++)
     for (int j = 0; j < 50; j++) a[i][j] = 0;
 }";
-    let sample = sample(&c("rows.c", text));
+    let sample = sample(&api::c(text));
     let touches = sample.touches.unwrap();
     assert_eq!(sample.arrays[touches.array].element_name(51), "a[1][1]");
     assert_eq!((touches.count(0..1000, 1), touches.idle_threads()), (1000, 24));
@@ -208,7 +202,7 @@ int main(void) {
   cudaMemcpy(h, a, sizeof h, cudaMemcpyDeviceToHost);
   for (int i = 0; i < 64*256; i++) if (h[i]) printf("%d ", i);
 }"#;
-    let request = c("together.cu", text);
+    let request = api::program(&[("together.cu", text)]);
     let ran = crate::api::run(&request);
     let written = Vec::from_iter(ran.stdout.split_whitespace().map(|it| it.parse().unwrap()));
     let runs = sample(&request).touches.unwrap().runs;

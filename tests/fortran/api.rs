@@ -1,22 +1,15 @@
-//! The only file here that knows how the simulator is called.
+//! Fortran texts through the engine, under the standard's rules.
 
-use std::path::Path;
-use two_kitchens::analysis::Rules;
-use two_kitchens::ir::{Diagnostic, Program, SourceFile};
-use two_kitchens::platform::native::Wasmtime;
+use crate::api::{self, program, project, standard};
+use two_kitchens::ir::{Diagnostic, Program};
 use two_kitchens::runtime::Input;
-use two_kitchens::simulator::{self, Outcome, Request};
+use two_kitchens::simulator::{Outcome, Request};
 use two_kitchens::syntax::{self, Directives, fortran};
 
 fn request(texts: &[&str], knobs: &[(&str, i64)]) -> Request {
-    let file = |text: &&str| SourceFile { name: "test.f90".into(), text: text.to_string() };
+    let files = Vec::from_iter(texts.iter().map(|text| ("test.f90", *text)));
     let knobs = knobs.iter().map(|&(name, value)| (name.to_owned(), value)).collect();
-    Request {
-        sources: texts.iter().map(file).collect(),
-        knobs,
-        rules: Rules::Standard,
-        ..Request::default()
-    }
+    Request { knobs, ..standard(program(&files)) }
 }
 
 pub fn parse(text: &str) -> fortran::Parsed {
@@ -29,20 +22,15 @@ pub fn compile(texts: &[&str], knobs: &[(&str, i64)]) -> Result<Program, Vec<Dia
 }
 
 pub fn run(texts: &[&str], directives: Directives) -> Outcome {
-    simulator::run(&Request { directives, ..request(texts, &[]) }, &mut Wasmtime::default(), None)
+    api::run(&Request { directives, ..request(texts, &[]) })
 }
 
 /// Runs and forecasts named files, with arguments and standard input.
 pub fn launch(files: &[(&str, &str)], arguments: &[&str], input: &str) -> (Outcome, Outcome) {
-    let sources = files
-        .iter()
-        .map(|&(name, text)| SourceFile { name: name.into(), text: text.into() })
-        .collect();
     let arguments = arguments.iter().map(|it| it.to_string()).collect();
     let request =
-        Request { sources, arguments, input: Input::Text(input.into()), ..request(&[], &[]) };
-    let executor = &mut Wasmtime::default();
-    (simulator::run(&request, executor, None), simulator::forecast(&request, executor))
+        Request { arguments, input: Input::Text(input.into()), ..standard(program(files)) };
+    (api::run(&request), api::forecast(&request))
 }
 
 /// What a program prints, which must run with no finding.
@@ -54,7 +42,7 @@ pub fn output(texts: &[&str]) -> String {
 
 /// The name and text of each file in one of the folders here that has this extension.
 pub fn files(folder: &str, extension: &str) -> Vec<(String, String)> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fortran").join(folder);
+    let folder = project("tests/fortran").join(folder);
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let mut files: Vec<_> = paths
         .filter(|path| path.extension().is_some_and(|it| it == extension))

@@ -1,7 +1,7 @@
 //! CUDA Fortran, and the runtime under it. No compiler for it was at hand, so each program in
 //! `cuda/` says what it must print, after `!> `, and a twin must print what its C did on a GPU.
 
-use crate::api;
+use super::api;
 use two_kitchens::ir::{Code, Direction, Severity};
 use two_kitchens::simulator::{Coverage, Outcome};
 use two_kitchens::trace::{Cause, OpKind, Totals, ops};

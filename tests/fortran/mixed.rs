@@ -1,6 +1,6 @@
 //! Fortran that calls C.
 
-use crate::api;
+use super::api;
 use two_kitchens::ir::Code;
 
 #[test]

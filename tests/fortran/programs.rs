@@ -1,4 +1,4 @@
-use crate::api;
+use super::api;
 use two_kitchens::ir::{Code, Diagnostic};
 use two_kitchens::simulator::Status::{Failed, Finished};
 use two_kitchens::syntax::Directives;

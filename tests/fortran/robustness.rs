@@ -1,6 +1,7 @@
 //! No text panics, hangs or overflows the stack.
 
-use crate::api;
+use super::api;
+use crate::random::Random;
 use two_kitchens::ir::Code;
 use two_kitchens::syntax::Directives;
 
@@ -13,11 +14,8 @@ fn on_small_stack(work: impl FnOnce() + Send + 'static) {
 
 #[test]
 fn mangled_programs_get_diagnostics_within_their_text() {
-    let mut state = 0x2545_f491_4f6c_dd1d_u64;
-    let mut below = move |limit: usize| {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (state >> 33) as usize % limit
-    };
+    let mut random = Random::new(1);
+    let mut below = |limit| random.below(limit);
     for (_, text) in [api::files("runs", "f90"), api::files("cuda", "cuf")].concat() {
         let letters: Vec<char> = text.chars().collect();
         let words = letters.chunk_by(|a, b| a.is_alphanumeric() && b.is_alphanumeric());

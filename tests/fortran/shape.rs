@@ -1,6 +1,6 @@
 //! What analysis relies on in the IR, and no output shows.
 
-use crate::api;
+use super::api;
 use two_kitchens::ir::{Program, StmtKind, walk};
 
 fn compiled(text: &str) -> Program {

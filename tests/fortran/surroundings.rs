@@ -1,6 +1,6 @@
 //! What a program takes from outside itself: files, input, arguments, clocks and macros.
 
-use crate::api;
+use super::api;
 use two_kitchens::ir::Code;
 use two_kitchens::runtime::Coverage;
 use two_kitchens::trace::Totals;

@@ -1,6 +1,6 @@
 //! Text as people really save, paste and type it.
 
-use crate::api;
+use super::api;
 
 const CLEAN: &str =
     "program p\n  do i = 1, &\n    2\n    print '(a,i2)', \"step\", i\n  end do\nend\n";

@@ -1,6 +1,6 @@
 //! Each recorded timing, beside the forecast of a program that does the same.
 
-use crate::api::{file, forecast, project};
+use crate::api::{file, forecast, h100, project};
 use std::collections::BTreeMap;
 use two_kitchens::model::{HostMemory, Machine, Times};
 use two_kitchens::simulator::{Coverage, Outcome, Request, Status};
@@ -55,10 +55,6 @@ pub fn rows(name: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<Row> {
     let rows = Vec::from_iter(rows);
     assert!(!rows.is_empty());
     rows
-}
-
-fn h100() -> Machine {
-    Machine::named("h100").unwrap()
 }
 
 fn program(experiment: &str, variant: &str, size: i64, steps: i64) -> Request {

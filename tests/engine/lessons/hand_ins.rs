@@ -2,21 +2,19 @@
 
 use super::{course, tapped};
 use crate::api::{project, scratch};
+use crate::random::Random;
 use std::process::Command;
 use two_kitchens::course::{Attempt, Finish, Progress};
 
 #[test]
 fn a_code_holds_any_answer_and_no_single_slip_gets_past_its_check() {
-    let (course, mut seed) = (course(), 1u64);
+    let (course, mut random) = (course(), Random::new(1));
     let letters = "0123456789ABCDEFGHJKMNPQRSTVWXY";
     let boards = Vec::from_iter(course.steps().filter_map(|it| it.task.as_ref()?.board.as_ref()));
     assert!(boards.len() >= 3);
     for board in boards {
         for _ in 0..20 {
-            let picks = Vec::from_iter(board.gaps.iter().map(|gap| {
-                seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-                (seed >> 33) as usize % gap.count()
-            }));
+            let picks = Vec::from_iter(board.gaps.iter().map(|gap| random.below(gap.count())));
             let code = board.code(&picks).replace('-', "");
             let heard = code.to_lowercase().replace('0', "O").replace('1', "l");
             assert_eq!((code.len(), board.picks(&heard)), (8, Some(picks.clone())));

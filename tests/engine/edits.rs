@@ -1,8 +1,9 @@
 //! The edits behind the code panel, from text to text.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
-use two_kitchens::ir::{ClauseKind, ClauseKind::*, Direction, SourceFile};
+use crate::api::source;
+use crate::gcc;
+use crate::random::Random;
+use two_kitchens::ir::{ClauseKind, ClauseKind::*, Direction};
 use two_kitchens::simulator::Example;
 use two_kitchens::syntax::edit::{self, Handle, Mover, Part};
 use two_kitchens::syntax::outline::{FoldKind, Kind, Outline};
@@ -214,8 +215,7 @@ fn openmp_is_edited_in_its_own_words() {
 fn a_region_goes_around_kernels_and_arrays_from_another_file() {
     let module = "module m\nreal :: a(9)\ncontains\nsubroutine sweep\n!$omp target\na = 1\n!$omp end target\nend subroutine\nend module\n";
     let main = "program p\nuse m\nreal :: log(3)\nprint *, 'no sweep yet' ! sweep\ndo k = 1, 3\ncall sweep\nend do\nend\n";
-    let file = |name: &str, text: &str| SourceFile { name: name.into(), text: text.into() };
-    let outline = Outline::new(vec![file("m.f90", module), file("p.f90", main)], 1);
+    let outline = Outline::new(vec![source("m.f90", module), source("p.f90", main)], 1);
     let added = edit::add_region(&outline).unwrap();
     assert!(added.contains("! sweep\n!$omp target data map(tofrom: a, log)\ndo k"), "{added}");
     assert!(edit::add_frame(&outline, 2, "a").unwrap().contains("print *, k, maxval(a)"));
@@ -281,7 +281,7 @@ fn folds_leave_the_kernels_in_view() {
 
 #[test]
 fn a_loop_that_launches_through_calls_is_the_time_loop() {
-    let text = include_str!("ground-truth/jacobi_residual.f90");
+    let text = include_str!("../ground-truth/jacobi_residual.f90");
     let outline = Outline::of(text);
     assert_eq!(outline.time_loop().unwrap().lines.start, line_of(text, "do while"));
     assert_eq!(edit::add_frame(&outline, 10, "a"), None);
@@ -297,31 +297,18 @@ fn text_that_does_not_parse_is_coloured_but_not_edited() {
     }
 }
 
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, count: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 33) as usize % count.max(1)
-    }
-
-    fn pick<T: Clone>(&mut self, from: &[T]) -> Option<T> {
-        from.get(self.below(from.len())).cloned()
-    }
-}
-
 fn random_edit(text: &str, random: &mut Random) -> Option<String> {
     let outline = Outline::of(text);
     let mut nodes = outline.nodes();
     nodes.retain(|node| outline.node_at(node.lines.start).is_some());
-    let node = random.pick(&nodes)?;
+    let node = random.pick_any(&nodes)?;
     let (line, arrays) = (node.lines.start, outline.arrays_of(node));
     let main_array = &outline.bodies.iter().find(|body| body.is_main)?.arrays[0].name;
     match random.below(12) {
         0 => edit::add_update(
             &outline,
             main_array,
-            random.pick(&[Direction::ToHost, Direction::ToDevice])?,
+            random.pick_any(&[Direction::ToHost, Direction::ToDevice])?,
         ),
         1 => edit::add_frame(&outline, 1 + random.below(99) as u32, main_array),
         2 => edit::remove(&outline, line),
@@ -333,7 +320,7 @@ fn random_edit(text: &str, random: &mut Random) -> Option<String> {
         }
         5..8 => {
             let (array, kinds) =
-                (&random.pick(&arrays)?.name, [Copy, CopyIn, CopyOut, Create, Present]);
+                (&random.pick_any(&arrays)?.name, [Copy, CopyIn, CopyOut, Create, Present]);
             let kind = kinds.get(random.below(6)).copied();
             let changed = edit::set_clause(&outline, line, array, kind)?;
             assert_eq!(Outline::of(&changed).node_at(line)?.directive()?.clause_of(array), kind);
@@ -342,7 +329,7 @@ fn random_edit(text: &str, random: &mut Random) -> Option<String> {
         _ => {
             let is_region = matches!(node.kind, Kind::Region(_));
             let part =
-                if is_region { random.pick(&[Part::Start, Part::End])? } else { Part::Whole };
+                if is_region { random.pick_any(&[Part::Start, Part::End])? } else { Part::Whole };
             let mover = Mover::new(&outline, Handle { node: line, part })?;
             assert_eq!(mover.text_at(mover.home()), text);
             let stop = random.below(mover.stops().len());
@@ -368,52 +355,31 @@ fn untouchable(text: &str) -> Vec<&str> {
     lines.map(|(_, line)| line).collect()
 }
 
-/// An independent judge of what is legal, jumps out of regions included.
-fn assert_gfortran_compiles(text: &str) {
-    let mut gfortran = Command::new("gfortran")
-        .args([
-            "-fopenacc",
-            "-ffree-form",
-            "-S",
-            "-o-",
-            "-J",
-            env!("CARGO_TARGET_TMPDIR"),
-            "-xf95",
-            "-",
-        ])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped())
-        .spawn()
-        .expect("gfortran is installed");
-    gfortran.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
-    let output = gfortran.wait_with_output().unwrap();
-    assert!(output.status.success(), "{}\n{text}", String::from_utf8_lossy(&output.stderr));
-}
-
 #[test]
 fn any_sequence_of_edits_compiles_and_leaves_other_lines_alone() {
     let programs = [
         griddle(),
         format!("\u{feff}{}", griddle().replace('\n', "\r\n").replace("  ", "\t").trim_end()),
         AWKWARD.into(),
-        include_str!("ground-truth/heat_frames.f90").into(),
-        include_str!("ground-truth/jacobi_residual.f90").into(),
+        include_str!("../ground-truth/heat_frames.f90").into(),
+        include_str!("../ground-truth/jacobi_residual.f90").into(),
     ];
-    let (mut random, mut edits) = (Random(1), 0);
+    let (mut random, mut edits) = (Random::new(1), 0);
     for original in programs.iter().cycle().take(30) {
         let mut text = original.clone();
         for _ in 0..25 {
             let Some(changed) = random_edit(&text, &mut random) else { continue };
             (text, edits) = (changed, edits + 1);
-            let source = SourceFile { name: "edited.f90".into(), text: text.clone() };
-            let faults = compile(&[source], &Default::default(), Directives::Obeyed).err();
+            let faults =
+                compile(&[source("edited.f90", &text)], &Default::default(), Directives::Obeyed)
+                    .err();
             assert!(faults.is_none(), "{faults:?}\n{text}");
             assert_eq!(untouchable(&text), untouchable(original), "{text}");
             let crlf = text.matches("\r\n").count();
             assert!(crlf == 0 || crlf == text.matches('\n').count(), "{text:?}");
         }
-        assert_gfortran_compiles(&text);
+        // An independent judge of what is legal, jumps out of regions included.
+        gcc::build("edits", &source("edited.f90", &text), &["-fopenacc", "-S"]);
     }
     assert!(edits > 300, "only {edits} edits were possible");
 }
