@@ -98,7 +98,7 @@ impl<'m, 'a> Emitter<'m, 'a> {
             }
         }
         emitter.burn_fuel();
-        emitter.block(&procedure.body);
+        emitter.framed(id, |this| this.block(&procedure.body));
         emitter.finish(&procedure.results)
     }
 

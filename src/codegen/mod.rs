@@ -4,6 +4,7 @@
 //! numbered [`Site`], which says what is being asked and where in the text.
 
 mod data;
+mod depth;
 mod element;
 mod emitter;
 mod forecast;

@@ -22,14 +22,22 @@ pub const CALL: u32 = 4;
 /// Reports the work counted so far.
 pub const REPORT_WORK: u32 = 5;
 
-/// The first globals: work not yet reported, the site to report it from, a forecast's fuel, and
-/// whether the runtime is watching for races.
+/// The first globals: work not yet reported, the site to report it from, a forecast's fuel,
+/// whether the runtime is watching for races, and the stack that recursion has taken.
 pub const WORK: [u32; 3] = [0, 1, 2];
 pub const WORK_SITE: u32 = 3;
 pub const FUEL: u32 = 4;
 pub const WATCHING: u32 = 5;
-const OWN_GLOBALS: [ValType; 6] =
-    [ValType::I64, ValType::I64, ValType::I64, ValType::I32, ValType::I32, ValType::I32];
+pub const STACK: u32 = 6;
+const OWN_GLOBALS: [ValType; 7] = [
+    ValType::I64,
+    ValType::I64,
+    ValType::I64,
+    ValType::I32,
+    ValType::I32,
+    ValType::I32,
+    ValType::I32,
+];
 
 pub type Signature = (Vec<ValType>, Vec<ValType>);
 

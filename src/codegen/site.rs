@@ -84,6 +84,10 @@ pub enum SiteKind {
     /// The exit status.
     Stop,
     Fail(Rc<str>),
+    /// Recursion has filled the stack, which holds so many calls of this procedure.
+    TooDeep {
+        calls: u32,
+    },
     GiveUp(GiveUp),
 }
 
@@ -104,6 +108,7 @@ pub struct AllocateSite {
     pub element: Option<Type>,
     pub element_bytes: u32,
     pub zeroed: bool,
+    pub may_fail: bool,
     pub private: bool,
     /// Among a block's threads.
     pub shared: bool,

@@ -126,6 +126,7 @@ impl<'a> Emitter<'_, 'a> {
             element: allocate.element,
             element_bytes: view.element_bytes,
             zeroed: allocate.zeroed,
+            may_fail: allocate.may_fail,
             private: allocate.private,
             shared: allocate.shared.is_some(),
             side: allocate.side.unwrap_or(self.side),

@@ -45,7 +45,7 @@ pub enum Code {
     MissedElements,
     /// The answer differs between the two rule sets.
     DependsOnRules,
-    /// The machine's device has no room for an array.
+    /// The machine has no room for an array.
     OutOfMemory,
     /// Any other fault at run time, such as a division by zero.
     Runtime,

@@ -102,6 +102,9 @@ pub struct Allocate {
     pub element: Option<Type>,
     /// It starts as zeros, instead of unset.
     pub zeroed: bool,
+    /// If the machine has no room, the pointer is null and the program goes on. An extent below
+    /// zero is then an unsigned one.
+    pub may_fail: bool,
     /// `None` for the side that runs the statement.
     pub side: Option<Side>,
     /// It stands for a copy of each thread's own.
@@ -111,7 +114,16 @@ pub struct Allocate {
 
 impl Allocate {
     pub fn new(pointer: Var, view: Rc<View>, element: Option<Type>) -> Allocate {
-        Allocate { pointer, view, element, zeroed: false, side: None, private: false, shared: None }
+        Allocate {
+            pointer,
+            view,
+            element,
+            zeroed: false,
+            may_fail: false,
+            side: None,
+            private: false,
+            shared: None,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::heap::Room;
 use super::validity::Validity;
 use super::windows::Log;
 use crate::codegen::Mode;
-use crate::ir::{Line, Notation, Pointer, Side, Type};
+use crate::ir::{Line, Notation, Side, Type};
 use crate::trace::{ArrayId, Holding};
 use std::{collections::VecDeque, ops::Range, rc::Rc};
 
@@ -181,7 +181,7 @@ impl Allocations {
     pub fn insert(&mut self, allocation: Allocation) -> Option<usize> {
         let reused = if self.freed.len() > self.quarantine { self.freed.pop_front() } else { None };
         let number = reused.unwrap_or(self.table.len());
-        if number == Pointer::MAX_ALLOCATIONS {
+        if self.table.len() - self.freed.len() > self.literals + super::limits::MOST_ALLOCATIONS {
             return None;
         }
         self.table.resize_with(self.table.len().max(number + 1), || None);
@@ -198,6 +198,10 @@ impl Allocations {
             self.freed.push_back(number)
         }
         Some(allocation)
+    }
+
+    pub fn has_had(&self, number: usize) -> bool {
+        number < self.table.len()
     }
 
     pub fn get(&self, number: usize) -> Option<&Allocation> {

@@ -113,8 +113,10 @@ impl Runtime {
         if !self.can_reach(it, range)? {
             return Ok(None);
         }
-        let allocation =
-            self.allocations.get(it.number).ok_or_else(|| findings::not_allocated(it))?;
+        let allocation = self
+            .allocations
+            .get(it.number)
+            .ok_or_else(|| findings::not_allocated(it, &self.allocations))?;
         if !allocation.is_on(it.side) && allocation.bytes > 0 {
             return Err(findings::wrong_side(it).into());
         }

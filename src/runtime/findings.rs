@@ -1,14 +1,13 @@
 //! What a run has to say, in a learner's words.
 
-use super::MEMORY_LIMIT;
-use super::allocation::Allocation;
+use super::allocation::{Allocation, Allocations};
 use super::reads::Use;
 use super::steps::Clock;
 use super::validity::Cell;
 use crate::analysis::Access;
 use crate::codegen::GiveUp;
-use crate::ir::{Code, Diagnostic, Element, Line, Pointer, Severity, Side, Span};
-use crate::trace::{Bytes, Held, Queue, grouped};
+use crate::ir::{Code, Diagnostic, Element, Line, Severity, Side, Span};
+use crate::trace::{Held, Queue, grouped};
 use std::{ops::Range, rc::Rc};
 
 const BOUNDS_HINT: &str = "Check the loop's bounds. In a kernel, a grid that was rounded up has \
@@ -148,13 +147,14 @@ pub fn unordered(
         .with_hint(format!("Put wait({}) before it.", queue.0))
 }
 
-pub fn not_allocated(it: Use) -> Diagnostic {
-    let state = if it.number == 0 { "is not allocated" } else { "has been freed" };
-    Diagnostic::error(
-        Code::Runtime,
-        it.span,
-        format!("{} {}, which {state}.", line_does(it), it.name),
-    )
+pub fn not_allocated(it: Use, allocations: &Allocations) -> Diagnostic {
+    let (state, hint) = match it.number {
+        0 => ("is not allocated", "Allocate it first, and check that this succeeds."),
+        _ if allocations.has_had(it.number) => ("has been freed", "Free it after its last use."),
+        _ => ("points at no memory", "Check the pointer's value, and any subscript on it."),
+    };
+    let message = format!("{} {}, which {state}.", line_does(it), it.name);
+    Diagnostic::error(Code::Runtime, it.span, message).with_hint(hint)
 }
 
 pub fn wrong_side(it: Use) -> Diagnostic {
@@ -270,33 +270,6 @@ pub fn bad_free(span: Span) -> Diagnostic {
         span,
         "This frees memory that was already freed, or that does not start an allocation.",
     )
-}
-
-pub fn out_of_memory(span: Span, name: &str, bytes: i64) -> Diagnostic {
-    let size = Bytes(bytes as u64);
-    let message = format!(
-        "There is no room for {name} ({size}): host and device share at most {MEMORY_LIMIT} here."
-    );
-    Diagnostic::error(Code::Limit, span, message)
-        .with_hint("Run it at a smaller size. A forecast needs no such room.")
-}
-
-pub fn too_many_allocations(span: Span) -> Diagnostic {
-    let message = format!(
-        "The program holds {} allocations, which is the limit.",
-        grouped(Pointer::MAX_ALLOCATIONS as u64)
-    );
-    Diagnostic::error(Code::Limit, span, message)
-}
-
-/// The module ended without the runtime's say, which only running out of stack should cause.
-pub fn crash(ended: Result<(), String>, span: Span) -> Diagnostic {
-    let message = format!(
-        "The program could not go on: {}.",
-        ended.err().unwrap_or_default().trim_end_matches('.')
-    );
-    Diagnostic::error(Code::Limit, span, message)
-        .with_hint("A procedure that calls itself needs a case in which it stops.")
 }
 
 pub fn gave_up(reason: GiveUp, line: Line) -> String {

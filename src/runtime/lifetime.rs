@@ -3,7 +3,7 @@
 use super::allocation::{Allocation, Axis, Mapping};
 use super::heap::{Contents, Room};
 use super::validity::{Cell, Validity};
-use super::{Call, Halt, Runtime, findings};
+use super::{Call, Halt, Runtime, findings, limits};
 use crate::codegen::AllocateSite;
 use crate::ir::{Pointer, Side, Type};
 use crate::trace::{Held, Holding};
@@ -21,6 +21,7 @@ impl Runtime {
             element: None,
             element_bytes: 1,
             zeroed: true,
+            may_fail: false,
             private: false,
             shared: false,
             side,
@@ -58,13 +59,19 @@ impl Runtime {
         let &AllocateSite { ref name, element, element_bytes, side, .. } = site;
         let axes = call.arguments.chunks(3).map(|it| Axis {
             lower: it[0],
-            extent: it[1].max(0),
+            extent: if site.may_fail && it[1] < 0 { i64::MAX } else { it[1].max(0) },
             stride: it[2],
         });
         let dimensions: Vec<Axis> = axes.collect();
         let bytes = dimensions
             .iter()
             .fold(i64::from(element_bytes), |size, it| size.saturating_mul(it.extent));
+        if site.may_fail
+            && let Some(shortage) = self.shortage(call.span, name, side, bytes)
+        {
+            self.findings.add(name, shortage);
+            return Ok(Pointer::NULL);
+        }
         let contents = match side {
             _ if site.imagined => Contents::Imagined,
             Side::Device if !site.zeroed => Contents::Poison,
@@ -106,7 +113,7 @@ impl Runtime {
         let number = self
             .allocations
             .insert(allocation)
-            .ok_or_else(|| findings::too_many_allocations(call.span))?;
+            .ok_or_else(|| limits::too_many(call.span, limits::MOST_ALLOCATIONS, "allocations"))?;
         self.shapes.made(&self.allocations[number]);
         if let Some(camera) = self.camera.as_mut().filter(|_| side == Side::Host) {
             camera.notice(name, number, (bytes / i64::from(element_bytes.max(1))) as u64);
@@ -125,12 +132,11 @@ impl Runtime {
         bytes: i64,
         contents: Contents,
     ) -> Result<Room, Halt> {
-        if side == Side::Device && !self.device_has_room(bytes as u64) {
-            return Err(self.device_is_full(call.span, name, bytes as u64).into());
+        if let Some(shortage) = self.shortage(call.span, name, side, bytes) {
+            return Err(shortage.into());
         }
-        let room = (bytes <= Pointer::MAX_OFFSET)
-            .then(|| self.heap.take(bytes as u64, contents, call.memory));
-        let room = room.flatten().ok_or_else(|| findings::out_of_memory(call.span, name, bytes))?;
+        let room = self.heap.take(bytes as u64, contents, call.memory);
+        let room = room.ok_or_else(|| limits::no_room(call.span, name, bytes))?;
         Ok(self.heap.assign(room, side))
     }
 

@@ -17,6 +17,7 @@ mod late;
 mod ledger;
 mod library;
 mod lifetime;
+mod limits;
 mod multiply;
 mod nest;
 mod outcome;
@@ -238,7 +239,7 @@ impl Runtime {
         if self.most_calls.is_some_and(|most| self.calls > most) || self.allocations.is_exhausted {
             return Err(Halt::GaveUp(GiveUp::TooLong, call.span.line));
         }
-        Ok(())
+        if self.trace.is_full() { Err(self.trace_is_full(call.span)) } else { Ok(()) }
     }
 
     fn serve(&mut self, kind: &SiteKind, call: &mut Call) -> Result<i64, Halt> {
@@ -284,6 +285,7 @@ impl Runtime {
             SiteKind::Fail(message) => {
                 return Err(Diagnostic::error(Code::Runtime, call.span, &**message).into());
             }
+            SiteKind::TooDeep { calls } => return Err(limits::too_deep(call.span, *calls).into()),
             SiteKind::GiveUp(reason) => return Err(Halt::GaveUp(*reason, call.span.line)),
         }
         Ok(0)
@@ -305,7 +307,7 @@ impl Runtime {
     pub fn finish(mut self, ended: Result<(), String>) -> Ending {
         let (mut status, mut coverage) = (Status::Finished, Coverage::Complete);
         let halt =
-            self.halt.take().unwrap_or_else(|| findings::crash(ended, self.sites[0].span).into());
+            self.halt.take().unwrap_or_else(|| limits::crash(ended, self.sites[0].span).into());
         let needs_input = matches!(halt, Halt::NeedsInput);
         let (mut race, inspection) = (None, self.inspection().map(Box::new));
         match halt {

@@ -1,5 +1,6 @@
 //! Writes a trace, folding what repeats so that a million steps stay a few nodes.
 
+use super::pool::Pool;
 use super::{ArrayId, Node, Op, OpKind, Trace};
 use crate::ir::Line;
 
@@ -7,17 +8,27 @@ use crate::ir::Line;
 const LONGEST_PATTERN: usize = 12;
 /// Host work is merged with earlier work from its line, up to this many operations back.
 const MERGE_REACH: usize = 32;
+/// Once the trace has this many nodes, steps go through a [`Pool`].
+const EXACT_NODES: usize = 50_000;
+pub const MOST_NODES: usize = 500_000;
+/// The nodes are counted after this many operations, or a sixteenth of their number if that is more.
+const CENSUS_GAP: usize = 4096;
 
 #[derive(Default)]
 pub struct TraceBuilder {
     names: Vec<String>,
     top: Level,
     open: Option<OpenLoop>,
+    /// When they were last counted, and the operations since.
+    nodes: usize,
+    uncounted: usize,
 }
 
 struct OpenLoop {
     line: Line,
     steps: Level,
+    /// The latest steps, which are not among those yet.
+    pool: Option<Pool>,
     step: Option<Level>,
 }
 
@@ -46,7 +57,17 @@ impl TraceBuilder {
         let level = self.level();
         if !level.merge_host_work(op) {
             level.push(Node::Op(op));
+            self.uncounted += 1;
         }
+        if self.uncounted > CENSUS_GAP.max(self.nodes / 16) {
+            let open = self.open.iter().flat_map(|it| it.step.iter().chain([&it.steps]));
+            self.nodes = open.chain([&self.top]).map(|level| size(&level.nodes)).sum();
+            self.uncounted = 0;
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.nodes > MOST_NODES
     }
 
     /// Ends the step under way, if there is one. Nothing may be pushed before the next begins.
@@ -54,12 +75,22 @@ impl TraceBuilder {
         if let Some(open) = &mut self.open
             && let Some(step) = open.step.take()
         {
-            open.steps.push(Node::Step(step.nodes));
+            if self.nodes < EXACT_NODES {
+                return open.drained().push(Node::Step(step.nodes));
+            }
+            let mut next = Some(Pool::of(step.nodes));
+            if let Some(pool) = &mut open.pool {
+                next = next.and_then(|next| pool.take_in(next));
+            }
+            if next.is_some() {
+                open.drained();
+                open.pool = next;
+            }
         }
     }
 
     pub fn begin_loop(&mut self, line: Line) {
-        self.open = Some(OpenLoop { line, steps: Level::default(), step: None });
+        self.open = Some(OpenLoop { line, steps: Level::default(), pool: None, step: None });
     }
 
     pub fn begin_step(&mut self) {
@@ -70,10 +101,10 @@ impl TraceBuilder {
 
     pub fn end_loop(&mut self) {
         self.end_step();
-        if let Some(OpenLoop { line, steps, .. }) = self.open.take()
-            && !steps.nodes.is_empty()
+        if let Some(mut open) = self.open.take()
+            && !open.drained().nodes.is_empty()
         {
-            self.top.nodes.push(Node::Loop { line, steps: steps.nodes });
+            self.top.nodes.push(Node::Loop { line: open.line, steps: open.steps.nodes });
             self.top.floor = self.top.nodes.len();
         }
     }
@@ -108,9 +139,26 @@ impl TraceBuilder {
 
     fn level(&mut self) -> &mut Level {
         match &mut self.open {
-            Some(OpenLoop { step: Some(level), .. } | OpenLoop { steps: level, .. }) => level,
+            Some(OpenLoop { step: Some(level), .. }) => level,
+            Some(open) => open.drained(),
             None => &mut self.top,
         }
+    }
+}
+
+fn size(nodes: &[Node]) -> usize {
+    let inside = nodes.iter().map(|node| match node {
+        Node::Op(_) => 0,
+        Node::Repeat { body, .. } | Node::Loop { steps: body, .. } | Node::Step(body) => size(body),
+    });
+    nodes.len() + inside.sum::<usize>()
+}
+
+impl OpenLoop {
+    /// Its steps, with those of the pool.
+    fn drained(&mut self) -> &mut Level {
+        self.pool.take().into_iter().flat_map(Pool::steps).for_each(|it| self.steps.push(it));
+        &mut self.steps
     }
 }
 
@@ -212,6 +260,28 @@ mod tests {
             let trace = trace(20_001, |step| step % period == 0);
             assert!(trace.steps().unwrap().all.len() <= 5, "period {period}");
         }
+    }
+
+    #[test]
+    fn steps_of_uneven_work_take_bounded_room_and_keep_their_totals() {
+        let flops = |step: u64| step * step % 1009;
+        let mut builder = TraceBuilder::default();
+        builder.begin_loop(Line::default());
+        for step in 0..200_000 {
+            builder.end_step();
+            builder.begin_step();
+            let work = Work { flops: flops(step), single_flops: step % 2, ..Work::default() };
+            builder.push(Op { kind: OpKind::Kernel(work), ..launch(1) });
+        }
+        let trace = builder.finish();
+        assert!(size(&trace.nodes) < EXACT_NODES + 3 * CENSUS_GAP);
+        assert_eq!(trace.steps().unwrap().count(), 200_000);
+        let mut sum = Work::default();
+        for op in ops(&trace.nodes) {
+            let OpKind::Kernel(work) = op.kind else { panic!("{op:?}") };
+            sum.add(work);
+        }
+        assert_eq!((sum.flops, sum.single_flops), ((0..200_000).map(flops).sum(), 100_000));
     }
 
     #[test]

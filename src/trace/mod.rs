@@ -3,6 +3,7 @@
 mod builder;
 mod node;
 mod picture;
+mod pool;
 mod sample;
 mod steps;
 mod tally;
@@ -12,7 +13,7 @@ mod warps;
 mod waste;
 mod work;
 
-pub use builder::{Mark, TraceBuilder};
+pub use builder::{MOST_NODES, Mark, TraceBuilder};
 pub use node::{ArrayId, Cause, Held, Holding, Node, Op, OpKind, Queue, Trace};
 pub use picture::{ArrayShape, Picture, Probe};
 pub use sample::{

@@ -67,6 +67,28 @@ impl Work {
         if self.held.0 == 0 { self.granules } else { self.held.min(self.granules) }
     }
 
+    /// The figures that grow with how much is done.
+    pub(super) fn amounts(&mut self) -> [&mut u64; 12] {
+        let Work { flops, single_flops, bytes, accesses, granules, skipped, warps, .. } = self;
+        let WarpWork {
+            lines, scattered_lines, shared_passes, reused, idle_flops, contended, ..
+        } = warps;
+        [
+            flops,
+            single_flops,
+            &mut bytes.0,
+            accesses,
+            &mut granules.0,
+            &mut skipped.0,
+            lines,
+            scattered_lines,
+            shared_passes,
+            &mut reused.0,
+            idle_flops,
+            contended,
+        ]
+    }
+
     /// `warps` belongs to a whole kernel, and stays as it is.
     pub fn add(&mut self, more: Work) {
         self.add_times(more, 1);

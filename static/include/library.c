@@ -47,7 +47,7 @@ char *fgets(char *s, int size, void *f) {
 /* stdlib.h */
 void abort() { __fail("The program called abort()."); }
 char *getenv(char *name) { return 0; }
-int posix_memalign(void **to, long alignment, long bytes) { *to = malloc(bytes); return 0; }
+int posix_memalign(void **to, long alignment, long bytes) { return (*to = malloc(bytes)) ? 0 : 12; }
 double drand48() { return __random48() / 0x1p48; }
 long lrand48() { return __random48() >> 17; }
 int rand_r(unsigned *seed) {

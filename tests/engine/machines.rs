@@ -180,17 +180,16 @@ fn a_forecast_of_one_block_prices_a_kernel_as_its_run_does() {
 }
 
 #[test]
-fn arrays_that_do_not_fit_stop_the_program_on_a_real_machine() {
+fn arrays_that_do_not_fit_are_a_fault_on_a_real_machine() {
     for request in
         [timed("heat_update.f90", &[("n", 40_000)]), timed("daxpy.cu", &[("n", 1 << 30)])]
     {
         let on = |machine| forecast(&Request { machine, ..request.clone() });
         let t4 = Machine::named("t4").unwrap();
         let small = on(t4.clone());
-        assert_eq!(
-            (small.status, small.fault().unwrap().code),
-            (Status::Failed, Code::OutOfMemory)
-        );
+        assert_eq!(small.fault().unwrap().code, Code::OutOfMemory);
+        // Only CUDA's routines hand the failure back to the program.
+        assert_eq!(small.status == Status::Finished, request.is_cuda());
         assert!(small.consulted_machine);
         assert_eq!(
             [h100(), t4.without(Term::Capacity)].map(|it| on(it).status),

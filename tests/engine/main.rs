@@ -35,5 +35,6 @@ mod random;
 mod repair;
 mod replay;
 mod rules;
+mod runaway;
 mod threads;
 mod timeline;

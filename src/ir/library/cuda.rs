@@ -8,7 +8,7 @@ use super::{Library, Pointees, Role};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cuda {
     /// `Pointer → status`: says what kind of memory a new allocation is. One that was made on the
-    /// host takes its contents with it, with no traffic.
+    /// host takes its contents with it, with no traffic. A null one has failed.
     Adopt(Space),
     /// `Pointer → status`, by the routine for this kind of memory. Managed memory goes as `Device`.
     Free(Space),
@@ -105,6 +105,7 @@ pub enum Property {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CudaError {
     InvalidValue = 1,
+    OutOfMemory = 2,
     InvalidPitch = 12,
     InvalidDirection = 21,
     InvalidDevice = 101,

@@ -57,6 +57,9 @@ struct Options {
     /// Save the files that the program writes in this folder, or with `fix` the mended program
     #[arg(long, value_name = "FOLDER")]
     output_dir: Option<PathBuf>,
+    /// Stop a run that takes longer than this, or with 0 never
+    #[arg(long, value_name = "SECONDS", default_value_t = 600)]
+    time_limit: u64,
     /// The program's own arguments
     #[arg(last = true, value_name = "PROGRAM-ARGUMENTS")]
     arguments: Vec<String>,
@@ -86,7 +89,8 @@ pub fn main() -> ExitCode {
 fn perform(command: &Command) -> Result<ExitCode, String> {
     match command {
         Command::Run(options) => {
-            report(options, &|it| simulator::run(it, &mut Wasmtime::default(), None))
+            let seconds = Some(options.time_limit).filter(|it| *it > 0);
+            report(options, &|it| simulator::run(it, &mut Wasmtime::within(seconds), None))
         }
         Command::Forecast(options) => {
             report(options, &|it| simulator::forecast(it, &mut Wasmtime::default()))

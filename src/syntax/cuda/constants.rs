@@ -9,7 +9,7 @@ const UNKNOWN_ERROR: &str = "unrecognized error code";
 const ERRORS: [(i64, &str, &str); 19] = [
     (0, "cudaSuccess", "no error"),
     (CudaError::InvalidValue as i64, "cudaErrorInvalidValue", "invalid argument"),
-    (2, "cudaErrorMemoryAllocation", "out of memory"),
+    (CudaError::OutOfMemory as i64, "cudaErrorMemoryAllocation", "out of memory"),
     (3, "cudaErrorInitializationError", "initialization error"),
     (9, "cudaErrorInvalidConfiguration", "invalid configuration argument"),
     (CudaError::InvalidPitch as i64, "cudaErrorInvalidPitchValue", "invalid pitch argument"),

@@ -194,6 +194,7 @@ impl Routine {
             Action::Allocate => {
                 let allocate = |pointer: crate::ir::Var| Allocate {
                     side: Some(Side::Device),
+                    may_fail: true,
                     ..Allocate::new(pointer, bytes(pointer.into(), Some(first)), None)
                 };
                 (

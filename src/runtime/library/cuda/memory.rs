@@ -31,6 +31,9 @@ impl Runtime {
     }
 
     pub(super) fn adopt(&mut self, call: &mut Call, pointer: Pointer, space: Space) -> Status {
+        if pointer == Pointer::NULL {
+            return Err(CudaError::OutOfMemory.into());
+        }
         let number = pointer.allocation();
         let is_new = matches!(self.space(number), Space::Pageable | Space::Pinned);
         self.allocations.get(number).filter(|_| is_new).ok_or(CudaError::InvalidValue)?;

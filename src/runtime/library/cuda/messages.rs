@@ -240,7 +240,7 @@ pub fn illegal_address(it: Use, array: Option<&Allocation>, notation: Notation) 
         (None, _) if it.number == 0 => {
             ("is not allocated".into(), "Allocate it before the launch.")
         }
-        (None, _) => ("has been freed".into(), "Free it after the launch."),
+        (None, _) => ("has been freed, or never was memory".into(), "Free it after the launch."),
         (Some(array), Notation::Parentheses) => (
             format!("is the host's {}", array.name),
             "Pass a copy that is declared device, or declare it managed.",

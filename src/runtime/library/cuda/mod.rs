@@ -124,7 +124,7 @@ impl Runtime {
             Cuda::Fill { value_bytes } => self.cuda_fill(call, value_bytes),
             Cuda::Prefetch => self.prefetch(call),
             Cuda::SetKernelAttribute => self.set_kernel_attribute(call, first, second, third),
-            Cuda::CreateStream => self.create_stream(first),
+            Cuda::CreateStream => self.create_stream(call, first).map(Ok)?,
             Cuda::DestroyStream => self.destroy_stream(call, first),
             Cuda::AwaitStream => self.await_stream(call, first),
             Cuda::AwaitResult => {
@@ -132,7 +132,7 @@ impl Runtime {
                 self.await_stream(call, first)
             }
             Cuda::StreamAwaitsEvent => self.stream_awaits_event(call, first, second),
-            Cuda::CreateEvent => self.create_event(),
+            Cuda::CreateEvent => self.create_event(call).map(Ok)?,
             Cuda::DestroyEvent => self.destroy_event(call, first),
             Cuda::AwaitEvent => self.await_event(call, first),
             Cuda::RecordEvent => self.record_event(call, first, second),

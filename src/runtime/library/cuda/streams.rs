@@ -5,7 +5,8 @@
 
 use super::{Fault, Status, messages};
 use crate::ir::{Cuda, Line, Value};
-use crate::runtime::{Call, Runtime};
+use crate::runtime::limits::{MOST_EVENTS, MOST_STREAMS, too_many};
+use crate::runtime::{Call, Halt, Runtime};
 use crate::trace::{Op, OpKind, Queue};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -52,9 +53,12 @@ fn lowest(is_free: impl Fn(&i64) -> bool) -> i64 {
 }
 
 impl Runtime {
-    pub(super) fn create_stream(&mut self, flags: i64) -> Status {
+    pub(super) fn create_stream(&mut self, call: &Call, flags: i64) -> Result<(), Halt> {
         let made = &mut self.cuda.course.streams.made;
         let handle = lowest(|it| made.get(it).is_none_or(|it| !it.is_live));
+        if handle > MOST_STREAMS as i64 {
+            return Err(too_many(call.span, MOST_STREAMS, "streams").into());
+        }
         let is_ahead = made.get(&handle).is_some_and(|it| it.is_ahead);
         let is_blocking = flags & Cuda::NON_BLOCKING == 0;
         made.insert(handle, Stream { is_live: true, is_blocking, is_ahead, is_behind: true });
@@ -120,9 +124,14 @@ impl Runtime {
         }
     }
 
-    pub(super) fn create_event(&mut self) -> Status {
+    pub(super) fn create_event(&mut self, call: &Call) -> Result<(), Halt> {
         let events = &mut self.cuda.course.streams.events;
-        let handle = lowest(|it| !events.contains_key(it));
+        if events.len() == MOST_EVENTS {
+            return Err(too_many(call.span, MOST_EVENTS, "events").into());
+        }
+        let count = events.len() as i64;
+        let has_gap = events.last_key_value().is_some_and(|(last, _)| *last > count);
+        let handle = if has_gap { lowest(|it| !events.contains_key(it)) } else { count + 1 };
         events.insert(handle, Event::Made);
         self.give(Value::I64(handle));
         Ok(())

@@ -6,6 +6,7 @@ use super::types::Ty;
 use super::{Lowered, Lowerer};
 use crate::ir::{Allocate, BinaryOp, Dimension, Expr, Span, StmtKind, System, Type, Var, View};
 use crate::syntax::c::tree::{self, ExprKind, Integer};
+use crate::syntax::formulas::equal;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -135,15 +136,21 @@ impl Lowerer {
         let name = self.name_or_line(name);
         let pointer = self.program.temporary(Type::Pointer);
         let ty = self.filling(element, bytes.clone(), span)?;
-        let contents = if function == "calloc" { Contents::Zeros } else { Contents::Unset };
-        self.allocate(pointer, &name, &ty, contents, span)?;
+        let made = self.layout(pointer, &name, &ty, span)?;
+        let (zeroed, may_fail) = (function == "calloc", function != "alloca");
+        self.emit(StmtKind::Allocate(Allocate { zeroed, may_fail, ..made }));
         if function == "realloc" {
             let old = self.converted(&arguments[0], &Ty::VOID.pointer(), None)?;
             let (old, had) = (self.pin(old), self.program.temporary(Type::I64));
-            self.serve(System::BytesLeft.into(), vec![old.clone()], vec![had]);
-            let copy = System::Copy { to_and_from: None }.into();
-            self.serve(copy, vec![pointer.into(), old.clone(), bytes.min(had.into())], Vec::new());
-            self.emit(StmtKind::Free(old));
+            let (moving, ()) = self.nested(|this| {
+                this.serve(System::BytesLeft.into(), vec![old.clone()], vec![had]);
+                let copy = System::Copy { to_and_from: None }.into();
+                let kept = bytes.min(had.into());
+                this.serve(copy, vec![pointer.into(), old.clone(), kept], Vec::new());
+                this.emit(StmtKind::Free(old));
+                Ok(())
+            })?;
+            self.branch(equal(pointer.into(), Expr::null()), Vec::new(), moving);
         }
         Ok(pointer.into())
     }
@@ -161,14 +168,16 @@ impl Lowerer {
         };
         let element = if is_sized { element } else { &Ty::CHAR };
         if let Some(count) = divided(&bytes, &self.size(element, span)?) {
-            return Ok(Ty::Array(element.clone().into(), Some(count.max(Expr::i64(0)))));
+            return Ok(Ty::Array(element.clone().into(), Some(count)));
         }
         let grain = self.grain(element);
         let scalar = match element.element() {
             Ty::Record(_) => Ty::of(Integer { bytes: grain as u8, signed: true }),
             scalar => scalar.clone(),
         };
-        Ok(Ty::Array(scalar.into(), Some((bytes / Expr::i64(grain)).max(Expr::i64(0)))))
+        // A size that reads as negative is a vast unsigned one, and must not round to nothing.
+        let bytes = self.pin(bytes);
+        Ok(Ty::Array(scalar.into(), Some((bytes.clone() / Expr::i64(grain)).min(bytes))))
     }
 
     /// Copies a structure or any part of one, a scalar at a time so that each keeps its type.

@@ -6,13 +6,14 @@ use super::scope::{Access, Symbol};
 use super::shape::split_bounds;
 use super::value::Value;
 use super::{Lowered, Lowerer, Reported};
-use crate::ir::{Expr, Span};
+use crate::ir::{Block, CudaError, Expr, Span, StmtKind};
 use crate::syntax::formulas::{differ, equal, not};
 use crate::syntax::fortran::tree::{self, Argument, ExprKind};
 use std::rc::Rc;
 
-/// The `stat=` that gfortran gives for allocating twice, and for deallocating what is not there.
-const ALREADY_ALLOCATED: i32 = 5014;
+/// The `stat=` that gfortran gives for allocating twice or too much, and for deallocating what is
+/// not there.
+const CANNOT_ALLOCATE: i32 = 5014;
 const NOT_ALLOCATED: i32 = 1;
 
 impl Lowerer {
@@ -85,17 +86,27 @@ impl Lowerer {
         (options, code, message): (&[Option<&tree::Expr>], i32, String),
         act: impl FnOnce(&mut Self) -> Lowered<()>,
     ) -> Lowered<()> {
-        let Some(status) = options[0] else {
+        if options[0].is_none() {
             self.fail_if(wrong, &message);
             return act(self);
-        };
-        let failure = self.nested(|this| {
-            this.set_result(options[1], Value::Text(message.into()))?;
-            this.set_status(Some(status), code)
-        })?;
+        }
+        let failure = self.failure(options, code, message)?;
         let success = self.nested(act)?;
         self.branch(wrong, failure, success);
         Ok(())
+    }
+
+    /// Sets `stat=` and `errmsg=`, which are the first two options.
+    fn failure(
+        &mut self,
+        options: &[Option<&tree::Expr>],
+        code: i32,
+        message: String,
+    ) -> Lowered<Block> {
+        self.nested(|this| {
+            this.set_result(options[1], Value::Text(message.into()))?;
+            this.set_status(options[0], code)
+        })
     }
 
     pub fn set_status(&mut self, status: Option<&tree::Expr>, code: i32) -> Lowered<()> {
@@ -159,26 +170,55 @@ impl Lowerer {
             let taken = Expr::bool(array.class == Class::Allocatable)
                 .and_then(differ(array.address(), Expr::null()));
             let message = format!("`{}` is already allocated.", array.name());
-            self.attempt(taken, (&options, ALREADY_ALLOCATED, message), |this| {
+            self.attempt(taken, (&options, CANNOT_ALLOCATE, message), |this| {
+                let start = this.block.len();
                 this.allocate_with(&array, bounds, length);
-                let Some((source, model)) = source.zip(model.clone()) else { return Ok(()) };
-                let crosses =
-                    array.home.is_device() || model.home().is_some_and(tree::Home::is_device);
-                if array.rank() == 0 || array.element.number().is_none() || crosses {
-                    return this.assign_to(
-                        Reference::to_all(array.clone(), object.span),
-                        model,
-                        source.span,
-                    );
-                }
-                let target =
-                    this.slice(&Reference::Whole(array.clone(), object.span))?.ok_or(Reported)?;
-                let value = this.read(model)?;
-                let value = this.fitted(value, array.ty(), &target.extents(), source.span)?;
-                this.store_directly(&target, &value, None)
+                this.fill_from(&array, object.span, source.zip(model.clone()))?;
+                this.allow_failure(&array, start, &options)
             })?;
         }
         Ok(())
+    }
+
+    /// With `stat=`, the statements from `start` on may find no room, and then go no further.
+    fn allow_failure(
+        &mut self,
+        array: &Array,
+        start: usize,
+        options: &[Option<&tree::Expr>],
+    ) -> Lowered<()> {
+        let mut statements = self.block.iter_mut().enumerate().skip(start);
+        let found = statements.find_map(|(at, stmt)| match &mut stmt.kind {
+            StmtKind::Allocate(made) if options[0].is_some() => Some((at, made)),
+            _ => None,
+        });
+        let Some((at, made)) = found else { return Ok(()) };
+        made.may_fail = true;
+        let failed = equal(made.pointer.into(), Expr::null());
+        // CUDA's runtime is told of its memory by the next statement, and keeps the error.
+        let is_cuda = made.side.is_some();
+        let rest = self.block.split_off(at + 1 + usize::from(is_cuda));
+        let code = if is_cuda { CudaError::OutOfMemory as i32 } else { CANNOT_ALLOCATE };
+        let failure = self.failure(options, code, "Allocation would exceed memory limit".into())?;
+        self.branch(failed, failure, rest);
+        Ok(())
+    }
+
+    fn fill_from(
+        &mut self,
+        array: &Rc<Array>,
+        span: Span,
+        source: Option<(&tree::Expr, Operand)>,
+    ) -> Lowered<()> {
+        let Some((source, model)) = source else { return Ok(()) };
+        let crosses = array.home.is_device() || model.home().is_some_and(tree::Home::is_device);
+        if array.rank() == 0 || array.element.number().is_none() || crosses {
+            return self.assign_to(Reference::to_all(array.clone(), span), model, source.span);
+        }
+        let target = self.slice(&Reference::Whole(array.clone(), span))?.ok_or(Reported)?;
+        let value = self.read(model)?;
+        let value = self.fitted(value, array.ty(), &target.extents(), source.span)?;
+        self.store_directly(&target, &value, None)
     }
 
     pub fn deallocate(&mut self, arguments: &[Argument]) -> Lowered<()> {

@@ -2,7 +2,7 @@
 //! `syntax::cuda` does the rest.
 
 use super::{Home, Runs, intrinsic};
-use crate::ir::{Expr, ProcedureId, Space, Span, Type};
+use crate::ir::{Allocate, Expr, ProcedureId, Space, Span, Type};
 use crate::syntax::c::Dialect;
 use crate::syntax::c::lower::call::Callee;
 use crate::syntax::c::lower::term::{Scalar, Term};
@@ -160,7 +160,7 @@ impl Lowerer {
         let ty = self.filling(target.ty.pointee().ok_or(Reported)?, bytes, span)?;
         let pointer = self.program.temporary(Type::Pointer);
         let made = self.layout(pointer, &name, &ty, span)?;
-        let status = self.cuda_calls().allocate(made, space);
+        let status = self.cuda_calls().allocate(Allocate { may_fail: true, ..made }, space);
         self.store(&target, pointer.into(), span).map(|()| status)
     }
 
