@@ -28,6 +28,7 @@ mod survey;
 mod team;
 mod turns;
 mod unset;
+mod wrong_operator;
 
 pub use cost::Cost;
 pub use effects::{Effects, Vars, assigned, contains, escapes, exposed, is_loop, mentioned};
@@ -88,6 +89,7 @@ pub fn prepare(
     findings.append(&mut program.findings);
     let mut races = shared_scalars::races(program, rules);
     findings.append(&mut races.findings);
+    findings.extend(wrong_operator::reductions(program));
     grid::lower(program, purpose)?;
     findings.extend(elements::settle(program, rules));
     findings.extend(offload::resolve(program, rules, &in_memory)?);

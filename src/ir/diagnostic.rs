@@ -36,6 +36,8 @@ pub enum Code {
     /// It races with queued work.
     UnorderedAccess,
     MissingReduction,
+    /// A `reduction` clause names one operator, and the loop uses another.
+    WrongReduction,
     /// Iterations or threads that run side by side share a variable that each uses for itself.
     MissingPrivate,
     BadLaunch,

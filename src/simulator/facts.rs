@@ -22,6 +22,7 @@ pub fn other_role(finding: &Diagnostic) -> &'static str {
         Code::UnorderedAccess => "queued here",
         Code::Race => "races with this",
         Code::MissingReduction | Code::MissingPrivate => "shared here",
+        Code::WrongReduction => "updated here",
         _ => "involved too",
     }
 }

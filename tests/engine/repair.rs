@@ -230,3 +230,24 @@ int main(void) {
 ");
     assert_eq!(fix(&request), ["+ #pragma acc update self(a)"]);
 }
+
+#[test]
+fn a_reduction_gets_the_operator_that_its_loop_uses() {
+    for directive in ["acc parallel loop", "omp parallel for", "omp target teams loop"] {
+        let request = c(&format!(
+            "int main(void) {{
+  double top = 0, sum = 0;
+  #pragma {directive} reduction(+:top, sum)
+  for (int i = 0; i < 99; i++) {{
+    top = i > top ? i : top;
+    sum += i;
+  }}
+  printf(\"%g %g\", top, sum);
+}}"
+        ));
+        assert_eq!(
+            fix(&request)[1],
+            format!("+ #pragma {directive} reduction(+:sum) reduction(max:top)")
+        );
+    }
+}

@@ -31,6 +31,7 @@ pub fn remedies(text: &Text, found: &Diagnostic) -> [Vec<Edit>; 2] {
         Code::FreedWhileMapped => case.release(name),
         Code::Race | Code::MissingPrivate => case.race(name),
         Code::MissingReduction => case.reduction(name).into_iter().collect(),
+        Code::WrongReduction => case.right_operator(name).into_iter().collect(),
         Code::UnorderedAccess => case.waits(),
         Code::DependsOnRules => case.ambiguity(name),
         _ => Vec::new(),
@@ -266,11 +267,31 @@ impl Case<'_> {
     }
 
     /// The clause goes on each parallel loop that holds the update, as the standard asks.
-    fn reduction(&self, name: &str) -> Option<Edit> {
-        // Only analysis knows the operator, and no run would show a wrong one.
+    /// Only analysis knows the operator, so it is read from the hint.
+    fn hinted_reduction(&self) -> Option<&str> {
         let hint = self.found.hint.as_deref()?;
-        let clause = hint[hint.find("reduction(")?..].split_inclusive(')').next()?;
-        let outline = self.place.outline;
+        hint[hint.find("reduction(")?..].split_inclusive(')').next()
+    }
+
+    fn right_operator(&self, name: &str) -> Option<Edit> {
+        let (clause, outline) = (self.hinted_reduction()?, self.place.outline);
+        let update = self.other?.line;
+        let mut text = outline.lines.text.clone();
+        for directive in outline.directives.iter().rev().filter(|it| it.reach.contains(&update)) {
+            let line = directive.lines.start;
+            if let Some(cut) =
+                edit::drop_item(&outline.with_text(&text), line, Role::Reduction, name)
+            {
+                text = edit::add_clause(&outline.with_text(&cut), line, clause)?;
+            }
+        }
+        let why =
+            format!("The threads’ parts of `{name}` are then combined as the loop itself does.");
+        self.place.edit(Some(text), format!("Write `{clause}`"), why)
+    }
+
+    fn reduction(&self, name: &str) -> Option<Edit> {
+        let (clause, outline) = (self.hinted_reduction()?, self.place.outline);
         let is_team =
             |it: &&Directive| matches!(it.kind, DirectiveKind::Team | DirectiveKind::TeamLoop);
         let construct = self.place.kernel().or_else(|| self.place.governors().find(is_team))?;
