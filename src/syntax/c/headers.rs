@@ -16,14 +16,14 @@ macro_rules! headers {
 
 const HEADERS: &[(&str, &str)] = headers!(
     "stddef.h" "stdint.h" "stdbool.h" "stdio.h" "stdlib.h" "assert.h" "float.h" "inttypes.h"
-    "limits.h" "math.h" "time.h" "openacc.h" "omp.h" "unistd.h" "errno.h" "png.h"
+    "limits.h" "math.h" "time.h" "openacc.h" "omp.h" "unistd.h" "errno.h" "png.h" "complex.h"
 );
 const CPP_HEADERS: &[(&str, &str)] = headers!("cplusplus.h" "cuda_runtime.h");
 
 /// Headers that define nothing beyond what another does.
 const ALIASES: [(&str, &str); 9] = [
     ("stdint.h", "nvToolsExt.h nvtx3/nvToolsExt.h"),
-    ("stddef.h", "string.h strings.h memory.h ctype.h stdarg.h setjmp.h complex.h fenv.h"),
+    ("stddef.h", "string.h strings.h memory.h ctype.h stdarg.h setjmp.h fenv.h"),
     ("stdlib.h", "malloc.h alloca.h sys/types.h sys/stat.h fcntl.h signal.h"),
     ("unistd.h", "getopt.h"),
     ("time.h", "sys/time.h sys/times.h sys/resource.h"),
@@ -66,6 +66,7 @@ const LIBRARIES: &[(&str, &str)] = &[
     ("Inline assembly", "__asm"),
     ("The device's cycle counter", "clock64"),
     ("POSIX threading", "pthread"),
+    ("An OpenMP lock", "omp_lock_ omp_nest_lock_"),
     ("A function with a variable number of arguments", "va_"),
     ("Complex arithmetic", "_Complex creal cimag cuComplex cuDoubleComplex"),
 ];

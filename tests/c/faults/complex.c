@@ -1,0 +1,4 @@
+#include <complex.h>
+int main(void) {
+  double complex z = 1; // not-simulated
+}
