@@ -1,5 +1,5 @@
 // Scores the simulator on other people's programs. Usage: main.js FOLDER [PATTERN]
-// docs/language.md says which repositories FOLDER must hold. Details go to target/courses.json.
+// docs/courses.md says which repositories FOLDER must hold. Details go to target/courses.json.
 
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
