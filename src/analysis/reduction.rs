@@ -1,7 +1,9 @@
 //! Statements that fold a value into a running result.
 
 use super::effects::read_by;
-use crate::ir::{BinaryOp, Comparison, Expr, Stmt, StmtKind, Type, UnaryOp, Value, Var, walk};
+use crate::ir::{
+    BinaryOp, Comparison, Expr, Line, Stmt, StmtKind, Type, UnaryOp, Value, Var, walk, walk_mut,
+};
 
 /// `var = var op value`, where `value` does not use `var`.
 #[derive(Clone, Debug)]
@@ -35,6 +37,22 @@ pub fn only_accumulates(block: &[Stmt], var: Var) -> Option<BinaryOp> {
     });
     uses.dedup();
     if let [only] = uses[..] { only } else { None }
+}
+
+/// The same, for accumulations written in any of the ways that [`regroup`] knows.
+pub fn reducing_operator(block: &[Stmt], var: Var) -> Option<BinaryOp> {
+    let mut regrouped = block.to_vec();
+    walk_mut(&mut regrouped, &mut |stmt| regroup(stmt, var));
+    only_accumulates(&regrouped, var)
+}
+
+/// The line of the first statement that sets the variable.
+pub fn first_update(block: &[Stmt], var: Var) -> Option<Line> {
+    let mut line = None;
+    walk(block, &mut |stmt| {
+        line = line.or(stmt.targets().contains(&var).then_some(stmt.span.line))
+    });
+    line
 }
 
 /// Rewrites the other ways of writing a reduction as an [`Accumulation`]. That may round

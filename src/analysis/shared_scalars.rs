@@ -5,12 +5,12 @@
 
 use super::effects::{Vars, assigned, exposed, is_loop, read_by};
 use super::parallel::{is_parallel, mark_claims};
-use super::reduction::{only_accumulates, regroup};
+use super::reduction::{first_update, reducing_operator};
 use super::sharing::reduction_hint;
 use super::{Rules, private, scalars};
 use crate::ir::{
     BinaryOp, Code, Compute, ComputeKind, Diagnostic, For, Library, LoopMode, Notation, Offload,
-    Program, Reduction, Severity, Span, Stmt, StmtKind, Var, walk, walk_mut,
+    Program, Reduction, Severity, Span, Stmt, StmtKind, Var, walk,
 };
 
 #[derive(Default)]
@@ -90,7 +90,6 @@ impl Search<'_> {
                 if let Some(directive) = &counted.directive {
                     exempt.extend(directive.reductions.iter().map(|it| it.var));
                     exempt.extend(private::scalars(&directive.kept_in_order));
-                    // KEPT
                 }
             }
             _ => {}
@@ -110,16 +109,15 @@ impl Search<'_> {
 
     /// A private variable that is only ever added to was meant to be reduced.
     fn thrown_away(&mut self, body: &[Stmt], var: Var, span: Span) {
-        let (mut regrouped, mut line, mut is_reduced) = (body.to_vec(), None, false);
-        walk_mut(&mut regrouped, &mut |stmt| {
-            regroup(stmt, var);
-            line = line.or(stmt.targets().contains(&var).then_some(stmt.span.line));
+        let mut is_reduced = false;
+        walk(body, &mut |stmt| {
             if let StmtKind::For(counted) = &stmt.kind {
                 is_reduced |=
                     counted.directive.iter().flat_map(|it| &it.reductions).any(|it| it.var == var);
             }
         });
-        let op = only_accumulates(&regrouped, var).filter(|_| !is_reduced);
+        let (op, line) =
+            (reducing_operator(body, var).filter(|_| !is_reduced), first_update(body, var));
         if let (Some(op), Some(line), Some(name)) = (op, line, &self.program.variable(var).name) {
             let message = format!(
                 "Line {} updates {name}, but a clause makes it private, so every result is thrown away.",
@@ -227,11 +225,9 @@ fn misuse<'a>(body: &'a [Stmt], var: Var, writes: &[&Stmt]) -> Option<Misuse<'a>
     if !is_read_first(body, var, Doubt::default())? {
         return first_read.map(Misuse::Borrows);
     }
-    let mut regrouped = body.to_vec();
-    walk_mut(&mut regrouped, &mut |stmt| regroup(stmt, var));
     let is_flag =
         |stmt: &&Stmt| matches!(&stmt.kind, StmtKind::Assign(_, it) if it.constant().is_some());
-    match only_accumulates(&regrouped, var) {
+    match reducing_operator(body, var) {
         Some(op) => Some(Misuse::Accumulates(op)),
         None => first_read.filter(|_| !writes.iter().all(is_flag)).map(Misuse::Carries),
     }

@@ -6,10 +6,10 @@
 use super::Rules;
 use super::effects::{Vars, assigned, exposed, mentioned};
 use super::private::{self, rename};
-use super::reduction::{only_accumulates, regroup};
+use super::reduction::reducing_operator;
 use crate::ir::{
     BinaryOp, Block, Code, Compute, ComputeKind, DataItem, Diagnostic, LoopMode, Program,
-    Reduction, Severity, Span, Stmt, StmtKind, Type, Var, walk, walk_mut,
+    Reduction, Severity, Span, Stmt, StmtKind, Type, Var, walk,
 };
 
 pub struct Sharing<'a> {
@@ -91,10 +91,8 @@ impl Sharing<'_> {
             compute.reductions.push(*declared);
             return true;
         }
-        let mut regrouped = compute.body.clone();
-        walk_mut(&mut regrouped, &mut |stmt| regroup(stmt, var));
         let is_contested = uses.carried.contains(&var) && !uses.atomic.contains(&var);
-        let Some(op) = only_accumulates(&regrouped, var).filter(|_| is_contested) else {
+        let Some(op) = reducing_operator(&compute.body, var).filter(|_| is_contested) else {
             return false;
         };
         let (severity, outcome) = match (compute.kind, self.rules) {

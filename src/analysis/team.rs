@@ -7,7 +7,7 @@
 
 use super::effects::{Effects, assigned, contains, exposed};
 use super::private::{self, Copies};
-use super::reduction::{identity, only_accumulates, regroup};
+use super::reduction::{identity, reducing_operator};
 use super::turns::{Turns, is_barrier};
 use crate::ir::{
     Block, Compute, Expr, For, Library, LoopMode, Offload, Program, Side, Span, Stmt, StmtKind,
@@ -42,11 +42,9 @@ pub fn lower(program: &mut Program, original: &Effects, mut team: Compute, span:
         start.extend(read_first.contains(&var).then(|| assign(copy, var.into())));
     }
     for reduction in team.reductions {
-        let mut regrouped = body.clone();
-        walk_mut(&mut regrouped, &mut |stmt| regroup(stmt, reduction.var));
         // One that only accumulates can do so in place, in the order of a serial run.
         if let Some(zero) = identity(reduction.op, reduction.var.ty)
-            .filter(|_| only_accumulates(&regrouped, reduction.var).is_none() && takes_turns)
+            .filter(|_| reducing_operator(&body, reduction.var).is_none() && takes_turns)
         {
             let copy = private::rename(program, &mut body, reduction.var);
             start.push(assign(copy, zero));

@@ -2,11 +2,11 @@
 //!
 //! Such a loop runs in order here and so prints the serial answer. Only the text shows the fault.
 
-use super::reduction::{only_accumulates, regroup};
+use super::reduction::{first_update, reducing_operator};
 use super::sharing::operator_spelling;
 use crate::ir::{
     BinaryOp, Code, ComputeKind, Diagnostic, LoopMode, Program, Reduction, Severity, Span, Stmt,
-    StmtKind, walk_mut,
+    StmtKind,
 };
 
 pub fn reductions(program: &Program) -> Vec<Diagnostic> {
@@ -41,13 +41,9 @@ fn search(program: &Program, block: &[Stmt], findings: &mut Vec<Diagnostic>) {
 }
 
 fn mismatch(program: &Program, named: Reduction, body: &[Stmt], span: Span) -> Option<Diagnostic> {
-    let (var, mut regrouped, mut line) = (named.var, body.to_vec(), None);
-    walk_mut(&mut regrouped, &mut |stmt| {
-        regroup(stmt, var);
-        line = line.or(stmt.targets().contains(&var).then_some(stmt.span.line));
-    });
-    let op = only_accumulates(&regrouped, var).filter(|op| *op != named.op)?;
-    let (name, line) = (program.variable(var).name.as_ref()?, line?);
+    let var = named.var;
+    let op = reducing_operator(body, var).filter(|op| *op != named.op)?;
+    let (name, line) = (program.variable(var).name.as_ref()?, first_update(body, var)?);
     let used = operator_spelling(program, Reduction { op, var });
     // On flags of 0 and 1, `|` agrees with `max` and `&` with `*`.
     let is_bitwise = |op| matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor);
