@@ -41,6 +41,7 @@ mod signature;
 mod statement;
 mod stop;
 mod structure;
+mod structure_value;
 mod text;
 mod units;
 mod value;
