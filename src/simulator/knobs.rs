@@ -145,8 +145,7 @@ impl Knobs {
     /// The knob named on the time loop's line, or else the one that equals its count.
     fn likely_steps(&self, outcome: &Outcome, request: &Request) -> Option<String> {
         let steps = outcome.trace.steps()?;
-        let text = &request.sources.get(steps.line.file as usize)?.text;
-        let line = text.lines().nth((steps.line.number as usize).checked_sub(1)?)?;
+        let line = request.sources.get(steps.line.file as usize)?.line(steps.line.number);
         let words = || words_in(line);
         let named = words()
             .filter_map(|word| self.all.iter().find(|dial| dial.name.eq_ignore_ascii_case(word)));

@@ -61,8 +61,7 @@ impl Replayed {
     }
 
     pub fn line(&self, line: Line) -> &str {
-        let text = self.sources.get(line.file as usize).map_or("", |it| &it.text);
-        text.lines().nth(line.number.saturating_sub(1) as usize).unwrap_or_default().trim()
+        self.sources.get(line.file as usize).map_or("", |it| it.line(line.number))
     }
 
     /// What the replay left out, if anything.
