@@ -27,7 +27,9 @@ const FIXES: [(&str, &str); 12] = [
 fn check(extension: &str) {
     let executor = &mut Wasmtime::hasty();
     let is_wanted = |it: &Example| it.group == "Find the bug" && it.file.ends_with(extension);
-    for (index, example) in Example::all().into_iter().filter(is_wanted).enumerate() {
+    let examples = Vec::from_iter(Example::all().into_iter().filter(is_wanted));
+    assert!(examples.len() >= 10, "only {} examples are in the group", examples.len());
+    for (index, example) in examples.into_iter().enumerate() {
         let (mut request, name) = (example.request(), &example.file);
         if name.starts_with("plate") {
             request = request.with_knob("n", 24).with_knob("nsteps", 8);

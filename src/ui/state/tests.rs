@@ -136,7 +136,7 @@ fn nothing_flashes_at_any_speed() {
     for region in [Region::InsideLoop, Region::AroundLoop] {
         for (speed, steps) in runs {
             let scenes = play(&script(region, steps), speed);
-            for second in scenes.windows(60) {
+            for second in scenes.windows(scenes.len().min(60)) {
                 let look = |scene: &Scene| (scene.running, scene.holding);
                 let changes = second.windows(2).filter(|pair| look(&pair[0]) != look(&pair[1]));
                 // A flash is a change and its reversal, and three a second is the accepted limit.
