@@ -104,3 +104,53 @@ fn no_part_of_a_fragment_panics() {
         }
     }
 }
+
+/// CUDA kernels, each with its checksum at a side of 64. The C inputs are 1 or 2, then 2 or 3, in bands of
+/// `cells/8 + 1`. The Fortran inputs are 1, then 2.
+const KERNELS: [(&str, f64); 7] = [
+    (
+        "// adds, see main.cu\n__global__ void add(const float *__restrict__ a, const float *b, float *c, int n)\n{\n  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < n) c[i] = a[i] + b[i];\n}",
+        3.0 * 64.0 + 2.0 * 28.0,
+    ),
+    (
+        "__device__ double twice(double x) { return 2*x; }\n__global__ void scale(double *x) {\n  int i = blockIdx.x*blockDim.x + threadIdx.x;\n  if (i < N) x[i] = twice(x[i]);\n}",
+        2.0 * (64.0 + 28.0),
+    ),
+    (
+        "__global__ void total(float *x, float *sum, int n) {\n  int i = blockIdx.x*blockDim.x + threadIdx.x;\n  if (i < n) atomicAdd(sum, x[i]);\n}",
+        64.0 + 28.0,
+    ),
+    (
+        "#define TILE 32\n__global__ void turn(float *in, float *out, int width) {\n  __shared__ float tile[TILE][TILE + 1];\n  int x = blockIdx.x*TILE + threadIdx.x, y = blockIdx.y*TILE + threadIdx.y;\n  tile[threadIdx.y][threadIdx.x] = in[y*width + x];\n  __syncthreads();\n  out[(blockIdx.x*TILE + threadIdx.y)*width + blockIdx.y*TILE + threadIdx.x] = tile[threadIdx.x][threadIdx.y];\n}",
+        4096.0 + 2044.0,
+    ),
+    (
+        "__global__ void flip(int *d, int n) {\n  extern __shared__ int s[];\n  int t = threadIdx.x;\n  if (t < n) s[t] = d[t];\n  __syncthreads();\n  if (t < n) d[t] = s[n - t - 1];\n}",
+        64.0 + 28.0,
+    ),
+    (
+        "attributes(global) subroutine saxpy(n, a, x, y)\n  integer, value :: n\n  real, value :: a\n  real :: x(n), y(n)\n  integer :: i\n  i = (blockIdx%x - 1)*blockDim%x + threadIdx%x\n  if (i <= n) y(i) = a*x(i) + y(i)\nend subroutine saxpy",
+        64.0 * 2.1,
+    ),
+    (
+        "module ops\ncontains\n  attributes(global) subroutine bump(a, b)\n    integer :: a(:,:)\n    integer, value :: b\n    integer :: i, j\n    i = (blockIdx%x - 1)*blockDim%x + threadIdx%x\n    j = (blockIdx%y - 1)*blockDim%y + threadIdx%y\n    a(i,j) = a(i,j) + b\n  end subroutine\nend module ops",
+        4096.0 * 65.0,
+    ),
+];
+
+#[test]
+fn a_kernel_alone_is_launched_over_its_arrays() {
+    for (kernel, checksum) in KERNELS {
+        let language = Language::of_text(kernel);
+        let program = wrap(kernel, language).expect(kernel);
+        assert_eq!(wrap(&program, language), None, "{program}");
+        let (name, extent) =
+            if language == Language::C { ("a.cu", "EXTENT") } else { ("a.cuf", "extent") };
+        let knobs = [(extent.into(), 64)].into();
+        let outcome = run(&Request { knobs, ..api::program(&[(name, &program)]) });
+        assert_eq!(faults(&outcome), [], "{program}\n{:?}", outcome.findings);
+        assert!(!program.contains("cudaMemcpy(c_d"), "only inputs are copied in");
+        let printed: f64 = outcome.stdout.split_whitespace().last().unwrap().parse().unwrap();
+        assert!((printed - checksum).abs() < 1e-3, "{printed}, not {checksum}\n{program}");
+    }
+}

@@ -4,6 +4,7 @@
 //! [`plan`] decides what each name must therefore be, and the language's writer spells that out.
 
 mod extent;
+mod launch;
 mod plan;
 mod read_c;
 mod read_fortran;
@@ -47,7 +48,11 @@ pub fn wrap(text: &str, language: Language) -> Option<String> {
     let read = if language == Language::C { read_c::read } else { read_fortran::read };
     let ending = Lines::new(text).ending();
     let mut text = text.trim_start_matches('\u{feff}').trim_end_matches(is_blank).replace('\r', "");
-    let mut fragment = (text.len() <= LONGEST).then(|| read(&text))??;
+    (text.len() <= LONGEST).then_some(())?;
+    if let Some(page) = launch::wrap(&text, language) {
+        return Some(page.lines.join(ending) + ending);
+    }
+    let mut fragment = read(&text)?;
     if fragment.is_faulty
         && let Some(looped) = with_loop(&text, language, read)
     {
