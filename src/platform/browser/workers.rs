@@ -11,8 +11,10 @@ use std::rc::{Rc, Weak};
 
 /// How long the controls must rest before a live run starts.
 const REST_MS: f64 = 200.0;
-/// How long Chromium lets a busy worker run on after it is terminated.
+/// How long Chromium lets a busy worker run on after it is terminated, unless it notices.
 const LINGER_MS: f64 = 2000.0;
+/// A run that has told its progress this lately is calling the runtime, and so will notice.
+const LATELY_MS: f64 = 400.0;
 
 pub struct Workers {
     this: Weak<Workers>,
@@ -32,8 +34,9 @@ struct Forecasts {
 struct Runs {
     worker: Option<Worker>,
     start: Option<Timeout>,
-    /// When the last two abandoned runs will have stopped, the earlier first.
+    /// When the last two lingering runs will have stopped, the earlier first.
     gone_by_ms: [f64; 2],
+    progress_ms: f64,
 }
 
 fn now_ms() -> f64 {
@@ -78,12 +81,12 @@ impl Workers {
     pub fn stop(&self) {
         let runs = &mut *self.runs.borrow_mut();
         runs.start = None;
-        if runs.worker.take().is_some() {
+        if runs.worker.take().is_some() && now_ms() - runs.progress_ms > LATELY_MS {
             runs.gone_by_ms = [runs.gone_by_ms[1], now_ms() + LINGER_MS];
         }
     }
 
-    /// A run starts beside one abandoned run at most.
+    /// A run starts beside one lingering run at most.
     fn run_after_rest(&self, job: Job) {
         let rest = if self.runs.borrow().start.is_some() { REST_MS } else { 0.0 };
         self.stop();
@@ -98,8 +101,10 @@ impl Workers {
     }
 
     fn run_replied(&self, reply: &Reply) {
-        if matches!(reply, Reply::Done | Reply::Crashed(_)) {
-            self.runs.borrow_mut().worker = None;
+        match reply {
+            Reply::Done | Reply::Crashed(_) => self.runs.borrow_mut().worker = None,
+            Reply::Progress(_) => self.runs.borrow_mut().progress_ms = now_ms(),
+            _ => {}
         }
     }
 
