@@ -102,6 +102,11 @@ impl Lesson {
     }
 }
 
+/// The name of the lesson in this link, unless it holds none that can be read.
+pub fn exercise_id(address: &str) -> Option<String> {
+    Some(Lesson::shared(&Link::read(address).ok()?)?.ok()?.id)
+}
+
 impl Course {
     /// With the exercises in these links after its own lessons.
     pub fn with_shared(&self, links: &[String]) -> Course {

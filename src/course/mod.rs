@@ -23,7 +23,7 @@ mod trial;
 
 pub use board::{Board, Gap, Pick};
 pub use csv::csv;
-pub use exercise::{Demand, Exercise, PREDICTIONS};
+pub use exercise::{Demand, Exercise, PREDICTIONS, exercise_id};
 pub use handin::{HandIn, ranks};
 pub use lesson::{Course, Kind, Lesson, Step};
 pub use marking::{Key, Mark, PATIENCE_SECONDS, Rubric, UNMARKABLE};

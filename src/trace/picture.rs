@@ -65,6 +65,9 @@ pub struct Picture {
     pub probes: Vec<Probe>,
 }
 
+/// So that an `Rc` of one equals itself at once, even if it holds a NaN.
+impl Eq for Picture {}
+
 impl Picture {
     pub const TOP: u8 = 254;
     /// The level of a value that is not finite, as all unset memory is.

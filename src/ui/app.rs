@@ -88,9 +88,10 @@ fn App() -> Html {
     let sound = state.sound.as_ref().or(state.priced.as_ref());
     // A forecast that gave up cannot be played to its end, but a run at any size can.
     let played = live.played.as_ref().filter(|_| sound.is_some_and(|it| it.is_partial()));
+    let is_asking = veil.is_drawn && links.at.view != link::View::Present;
     let simulator = html! {
         <div
-            class={classes!("page", is_broken.then_some("broken"), is_expanded.then_some("expanded"), veil.is_drawn.then_some("veiled"))}
+            class={classes!("page", is_broken.then_some("broken"), is_expanded.then_some("expanded"), veil.is_drawn.then_some("veiled"), is_asking.then_some("asking"))}
             data-tab={PANELS[*panel].to_ascii_lowercase()}
         >
             if let Some((priced, sound)) = state.priced.as_ref().zip(sound) {
@@ -181,7 +182,7 @@ fn App() -> Html {
         link::View::Embed => html! { <EmbedBar /> },
         link::View::Present => {
             let truth = told.and_then(|it| Guess::truth(&it.report).verdict);
-            html! { <PresentBar opened={state.opened} {truth} /> }
+            html! { <PresentBar opened={state.opened} {truth} {current} /> }
         }
     };
     let page = html! {

@@ -6,7 +6,7 @@ use crate::platform::browser::Workers;
 use crate::platform::job::{Job, Reply};
 use crate::simulator::Status;
 use gloo::events::EventListener;
-use gloo::utils::window;
+use gloo::utils::{document_element, window};
 use std::{cell::RefCell, rc::Rc};
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ResizeObserver};
@@ -54,9 +54,10 @@ pub fn use_workers(state: &State, dispatch: Callback<Action>) -> SharedRecording
     });
     // Another program's picture, or another array's, must not stand in for this one.
     let SharedRecording(held) = recording.clone();
-    use_effect_with((state.opened, state.job.wish.array.clone()), move |_| drop(held.take()));
+    use_memo((state.opened, state.job.wish.array.clone()), move |_| drop(held.take()));
     let (SharedRecording(held), job) = (recording.clone(), state.job.clone());
-    use_effect_with((job.number, state.live.phase == Phase::Stopped), move |&(_, is_stopped)| {
+    // Not an effect, which would wait for the whole page to render before the worker could start.
+    use_memo((job.number, state.live.phase == Phase::Stopped), move |&(_, is_stopped)| {
         if is_stopped {
             workers.stop();
             held.borrow_mut().finish();
@@ -112,6 +113,16 @@ pub fn use_room(element: NodeRef) -> (f64, f64) {
         }
     });
     *size
+}
+
+/// Gives the document's root this attribute while `is_on`, so that a part can rearrange the page
+/// around it. A `:has` rule that high up would have the browser restyle the page at every change.
+#[hook]
+pub fn use_page_flag(name: &'static str, is_on: bool) {
+    let set = move |is_on| _ = document_element().toggle_attribute_with_force(name, is_on);
+    // Before any effect measures the page.
+    use_memo(is_on, |&is_on| set(is_on));
+    use_effect_with((), move |()| move || set(false));
 }
 
 pub fn prefers_reduced_motion() -> bool {

@@ -16,7 +16,7 @@ pub enum Screen {
     SideBySide,
 }
 
-/// In the bar's order, each with its name and its address.
+/// In the order of the bar and of [`Screen`], each with its name and its address.
 const SCREENS: &[(Screen, &str, &str)] = &[
     (Screen::Simulator, "Simulator", "#simulator"),
     (Screen::Lessons, "Lessons", "#lessons"),
@@ -38,7 +38,11 @@ impl Screen {
     }
 
     fn name(self) -> &'static str {
-        SCREENS.iter().find(|it| it.0 == self).expect("all are listed").1
+        SCREENS[self as usize].1
+    }
+
+    pub fn place(self) -> &'static str {
+        &SCREENS[self as usize].2[1..]
     }
 }
 
@@ -49,6 +53,11 @@ struct InView(bool);
 #[hook]
 pub fn use_in_view() -> bool {
     use_context::<InView>().is_none_or(|it| it.0)
+}
+
+/// Each screen's plain address, and its name.
+pub fn places() -> Vec<(String, String)> {
+    Vec::from_iter(SCREENS.iter().map(|(screen, name, _)| (screen.place().into(), (*name).into())))
 }
 
 pub fn bar(current: Screen) -> Html {

@@ -5,10 +5,14 @@ use super::widgets::{Icon, prose};
 use crate::ir::{Code, Severity};
 use crate::platform::job::{Comparison, Sizing};
 use crate::simulator::{Answer, Scope, Status, Verdict};
-use crate::syntax::Directives;
+use crate::syntax::{Directives, Language};
 use crate::trace::plural;
 use std::rc::Rc;
 use yew::prelude::*;
+
+/// With more letters than these, a line needs smaller type to stay in the card.
+const LONG_CAUSE: usize = 88;
+const LONG_DETAIL: usize = 100;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -40,8 +44,18 @@ pub fn VerdictCard(props: &Props) -> Html {
         Answer::Same | Answer::NotOffloaded | Answer::Unknown => "level",
         Answer::Wrong | Answer::Stopped => "wrong",
     };
+    // A text's own faults do not say where they are.
+    let place = report.findings.first().filter(|_| report.status == Status::Rejected);
+    let place = place.filter(|_| unfinished.is_none()).map(|it| format!("Line {}: ", it.line));
+    let is_wordy = cause.chars().count() > LONG_CAUSE || detail.chars().count() > LONG_DETAIL;
+    let class = classes!(
+        "card",
+        "verdict",
+        report.verdict.is_fault().then_some("fault"),
+        is_wordy.then_some("wordy")
+    );
     html! {
-        <section class={classes!("card", "verdict", report.verdict.is_fault().then_some("fault"))} data-tone={tone}>
+        <section {class} data-tone={tone}>
             <div role="status" aria-label="Verdict">
                 if let Some(awaited) = unfinished {
                     <h2>{ "Waiting for " }<em>{ awaited }</em></h2>
@@ -49,14 +63,29 @@ pub fn VerdictCard(props: &Props) -> Html {
                     <h2 style={format!("--letters:{}", headline.chars().count())}>{ before }<em>{ gist }</em>{ after }</h2>
                 }
                 if is_blank {
-                    <p class="cause">{ "Paste or type one, in Fortran or C." }</p>
+                    <p class="cause">{ "Paste or type one, in Fortran, C or CUDA." }</p>
                 } else {
-                    <p class="cause">{ prose(cause) }</p>
+                    <p class="cause">{ place }{ prose(cause) }{ prose(way_on(&props.priced)) }</p>
                     <p class="detail">{ prose(detail) }</p>
                 }
             </div>
             { badge(props) }
         </section>
+    }
+}
+
+/// What to try, for a program that has yet to use the GPU.
+fn way_on(Priced { report, forecast, .. }: &Priced) -> &'static str {
+    let request = &forecast.request;
+    if report.verdict.answer != Answer::NotOffloaded
+        || request.directives == Directives::Ignored
+        || request.is_cuda()
+    {
+        return "";
+    }
+    match (0..request.sources.len()).find_map(|file| Language::of_file(&request.sources, file)) {
+        Some(Language::C) => " Try `#pragma acc parallel loop` above a loop.",
+        _ => " Try `!$acc parallel loop` above a loop.",
     }
 }
 

@@ -77,6 +77,16 @@ test("a pasted fragment runs, one undo bares it, and it can be given a region an
   await shows(row(page, "maxval"), /print \*, turn, maxval\([pq]\)/);
 });
 
+test("a lone kernel is launched, a plain loop is told what it lacks, and Python is named", async (t) => {
+  const page = await openPaused(t);
+  await pasteOwn(page, "__global__ void twice(float *x, float *y, int n) {\n  int i = blockIdx.x*blockDim.x + threadIdx.x;\n  if (i < n) y[i] = 2*x[i];\n}\n");
+  await verdictSays(page, /slower.*: 2 copies\./);
+  await pasteOwn(page, "for (int i = 0; i < n; i++) y[i] = 2*x[i];\n");
+  await verdictSays(page, "Try #pragma acc parallel loop");
+  await pasteOwn(page, "import numpy as np\nu = np.zeros(9)\n");
+  await shows(notices(page), "looks like Python");
+});
+
 test("C pasted outside the editor is recognised, and its OpenMP region is edited in OpenMP's words", async (t) => {
   const page = await openPaused(t);
   await paste(page, C_LOOP);

@@ -54,7 +54,7 @@ test("on a phone, an address opens Amdahl, where a typed guess is judged", async
   await enter(page, "Your guess", "25x");
   await shows(screen(page), /14\.45× on the GPU.*You said 25×\. That is 1\.73× too high/);
   await page.getByRole("tab", { name: "Roofline" }).tap();
-  await button(page, "Reveal without a guess").tap();
+  await button(page, "Show without a guess").tap();
   await image(page, /^Both roofs/).waitFor();
   assert.ok(await screen(page).locator(".estimate").evaluate((it) => it.scrollWidth <= it.clientWidth));
 });

@@ -197,6 +197,17 @@ test("a lecturer turns the screen into an exercise, whose words stay text", asyn
   await guess(phone, "60", "Right: 60");
   await verdictSays(phone, "60 copies");
   await shows(dock(phone), `How many? ${MARKUP}`);
+
+  await phone.getByRole("link", { name: "Lessons", exact: true }).tap();
+  const shelf = phone.getByRole("heading", { name: "Shared exercises" });
+  await button(phone, `Remove ${MARKUP}`).tap();
+  await shelf.waitFor({ state: "detached" });
+  await button(phone, "Put back").tap();
+  await shows(phone.getByRole("link", { name: MARKUP }), "1 of 1");
+  await button(phone, `Remove ${MARKUP}`).tap();
+  await phone.reload();
+  await phone.getByRole("heading", { name: "Homework" }).waitFor();
+  assert.equal(await shelf.count(), 0);
 });
 
 test("the lessons are fetched only when opened, and the single file holds them", async (t) => {

@@ -112,6 +112,26 @@ test("a class is run with a clicker, the timer, a show of hands and a code on th
   await page.waitForFunction(() => !document.fullscreenElement);
 });
 
+test("Present stays on through every screen, and hides only the simulator's results", async (t) => {
+  const page = await open(t, { ...HALL, ...PAUSED });
+  await page.getByRole("link", { name: "Inside the GPU" }).click();
+  await button(page, "Present").click();
+  await page.getByRole("tab", { name: "Occupancy" }).click();
+  await page.getByRole("heading", { name: /occupancy/ }).waitFor();
+  await page.getByRole("tab", { name: "Threads" }).click();
+  await page.getByText("Block 1, warp 1:").waitFor();
+  await page.keyboard.press("PageDown");
+  await page.getByText("Block 1, warp 2:").waitFor();
+
+  const screen = page.getByRole("combobox", { name: "Screen" });
+  await screen.selectOption("Simulator");
+  await verdictSays(page, "Predict first");
+  await screen.selectOption("Estimate");
+  await page.getByRole("heading", { name: "Which finishes a step first?" }).waitFor();
+  await button(page, "Leave").click();
+  await shows(page.locator("nav [aria-current=page]"), "Estimate");
+});
+
 test("Predict first gives nothing away, anywhere, until the guess is in", async (t) => {
   const page = await open(t, PAUSED);
   assert.match(await fullText(page), GIVEAWAYS);

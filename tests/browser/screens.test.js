@@ -23,3 +23,11 @@ test("a screen is left as it was, and keys pressed on another do not reach it", 
   await page.keyboard.press("Control+z");
   await verdictSays(page, "5% slower");
 });
+
+test("Export's menu shows the whole of each name", async (t) => {
+  const page = await open(t, PAUSED);
+  await button(page, "Export").click();
+  const menu = page.getByRole("group", { name: "Charts and tables in view" });
+  await menu.getByRole("button", { name: /^Totals/ }).waitFor();
+  assert.equal(await menu.evaluate((it) => it.scrollWidth - it.clientWidth), 0);
+});

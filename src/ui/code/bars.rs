@@ -3,7 +3,7 @@
 use super::desk::{Desk, button};
 use super::problems::Checked;
 use crate::ir::Severity;
-use crate::syntax::{Language, naming};
+use crate::syntax::Language;
 use crate::ui::state::{Change, Standing};
 use yew::prelude::*;
 
@@ -82,6 +82,7 @@ pub fn Footer(FooterProps { desk, on_mend }: &FooterProps) -> Html {
         workspace.works[work].standing == Standing::Shelved && workspace.is_untouched(draft)
     });
     let is_example = draft.example.is_some();
+    let can_reset = is_example && !workspace.is_untouched(draft);
     html! {
         <footer class={classes!("code-footer", waiting.is_none().then_some("spare"))}>
             if is_example {
@@ -89,13 +90,13 @@ pub fn Footer(FooterProps { desk, on_mend }: &FooterProps) -> Html {
             }
             if let Some(work) = waiting {
                 { desk.button("button code-resume", &format!("Back to your {}", workspace.title(workspace.works[work].draft())), Change::OpenWork(work)) }
-            } else if !naming::is_cuda(workspace.shown()) {
+            } else if !(can_reset && on_mend.is_some()) {
                 <p class="code-tip">{ "Tap an underlined line to change its copies." }</p>
             }
             if let Some(on_mend) = on_mend.as_ref().filter(|_| waiting.is_none()) {
                 { button("button code-mend", "Fix it for me", on_mend.reform(|_| ())) }
             }
-            if is_example && !workspace.is_untouched(draft) {
+            if can_reset {
                 { desk.button("button code-reset", "Reset", Change::Reset) }
             }
         </footer>

@@ -11,6 +11,7 @@ use super::problems::{Checked, Jump, Problems, Wish};
 use crate::ir::{Diagnostic, Line};
 use crate::trace::Totals;
 use crate::ui::editor::{TextEditor, Tools};
+use crate::ui::hooks::use_page_flag;
 use crate::ui::predict::use_is_veiled;
 use crate::ui::state::{Change, ProgramChange};
 use crate::ui::widgets::setter;
@@ -64,6 +65,9 @@ pub fn ProgramCard(props: &ProgramCardProps) -> Html {
     );
     let is_veiled = use_is_veiled();
     let (is_mending, has_notes) = (!is_veiled && *menu == Some(Menu::Mend), use_state_eq(|| false));
+    use_page_flag("data-editing", is_editing);
+    use_page_flag("data-picking", is_picking);
+    use_page_flag("data-mending", is_mending && !is_editing);
     let on_edit = {
         let (desk, on_jump) = (desk.clone(), on_jump.clone());
         let (editing, picking, menu) = (editing.setter(), picking.setter(), menu.setter());
@@ -109,7 +113,7 @@ pub fn ProgramCard(props: &ProgramCardProps) -> Html {
     };
     let more_is_open = *menu == Some(Menu::More);
     html! {
-        <div class={classes!("code", is_editing.then_some("editing"), is_picking.then_some("picking"))}>
+        <div class="code">
             <header class="code-title">
                 <h2>
                     <button ref={title_button} title="Choose a program" aria-haspopup="dialog" aria-expanded={is_picking.to_string()} onclick={on_title}>

@@ -27,8 +27,8 @@ pub struct Props {
     pub selected: bool,
     /// A problem's entry has led here.
     pub sought: bool,
-    /// The hint stands above it.
-    pub hinted: bool,
+    /// The hint stands below it, and needs room.
+    pub is_above_hint: bool,
     pub on_event: Callback<RowEvent>,
 }
 
@@ -39,6 +39,7 @@ pub fn CodeRow(props: &Props) -> Html {
         Content::Code(code) if code.spans.is_empty() => (Some("blank"), Html::default()),
         Content::Code(code) => (code.handle.map(|_| "movable"), line(props, code)),
     };
+    let has_notes = !props.notes.is_empty() && shape != Some("fold");
     let class = classes!(
         "code-row",
         shape,
@@ -46,7 +47,8 @@ pub fn CodeRow(props: &Props) -> Html {
         props.mark.map(Mark::class),
         props.selected.then_some("selected"),
         props.sought.then_some("sought"),
-        props.hinted.then_some("hinted"),
+        props.is_above_hint.then_some("above-hint"),
+        has_notes.then_some("noted"),
     );
     html! {
         <div {class} tabindex={props.sought.then_some("-1")} style={format!("grid-row: {}", props.index + 1)}>
@@ -54,7 +56,7 @@ pub fn CodeRow(props: &Props) -> Html {
             if let Some(mark) = props.mark {
                 { mark.html() }
             }
-            if !props.notes.is_empty() && shape != Some("fold") {
+            if has_notes {
                 <LineNotes notes={props.notes.clone()} />
             }
         </div>

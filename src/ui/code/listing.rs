@@ -8,7 +8,7 @@ use super::marks::{Mark, Marks};
 use super::moving::{CodeEdit, Input, Move, Moving};
 use super::problems::Jump;
 use super::rows::{Content, Program, Rows};
-use crate::ir::Line;
+use crate::ir::{Line, Severity};
 use crate::simulator::Note;
 use crate::syntax::outline::FoldKind;
 use crate::trace::Totals;
@@ -104,7 +104,7 @@ pub fn Listing(props: &Props) -> Html {
                 mark={marks.iter().find(|it| holds(Some(it.0))).map(|it| it.1)}
                 notes={Vec::from_iter(props.notes.iter().filter(|it| it.line == line).cloned())}
                 sought={holds(sought)}
-                hinted={holds(hinted)}
+                is_above_hint={hinted == Some(row.lines.end)}
                 selected={menu.is_some() && menu == props.selected}
                 on_event={on_event.clone()}
             />
@@ -113,10 +113,20 @@ pub fn Listing(props: &Props) -> Html {
     let current = current.borrow();
     let active = current.as_ref().filter(|it| it.describes(program) && (it.armed || it.dragging()));
     let overlay = Overlay { program, rows: &rows, active, on_input: &on_input };
+    let class = classes!(
+        "code-scroller",
+        active.is_some_and(Move::dragging).then_some("dragging"),
+        hinted.map(|_| "hinting"),
+        marks
+            .iter()
+            .any(|it| matches!(it.1, Mark::Fault(it) if it != Severity::Error))
+            .then_some("doubting"),
+        props.notes.iter().any(|it| it.line.file == props.file).then_some("noting"),
+    );
     html! {
-        <div class="code-scroller">
+        <div {class}>
             <div
-                class={classes!("code-grid", active.is_some_and(Move::dragging).then_some("dragging"))}
+                class="code-grid"
                 ref={grid}
                 onpointermove={on_input.reform(Input::Slide)}
                 onpointerup={on_input.reform(Input::Release)}

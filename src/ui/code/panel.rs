@@ -141,6 +141,7 @@ pub fn CodePanel(props: &Props) -> Html {
             { button("button", toggle, on_notes.reform(|_| ())) }
         </div>
     };
+    let has_menus = program.nodes().iter().any(|node| node.directive().is_some());
     let offer = lacks_region.then(|| {
         if program.time_loop().is_some() {
             "Add a data region around the time loop"
@@ -149,7 +150,7 @@ pub fn CodePanel(props: &Props) -> Html {
         }
     });
     html! {
-        <div class="code-panel" ref={root}>
+        <div class={classes!("code-panel", has_menus.then_some("has-menus"))} ref={root}>
             if *props.has_notes {
                 { banner(props.request.rules, notes.iter().any(|it| it.line.file as usize == file), on_notes.reform(|_| ())) }
             }

@@ -47,10 +47,9 @@ pub fn Figures(Props { contrast, is_running }: &Props) -> Html {
             let (answer, gist) = ratio(Breakdown { on_cpu: a.total(), ..b }.speed_up());
             let link = if answer == Answer::Same { "as" } else { "than" };
             let is_fair = sides[0].extent() == sides[1].extent();
-            (
-                format!("B is {gist} {link} A"),
-                if is_fair { "" } else { "Their sizes or steps differ." }.into(),
-            )
+            let caveat = if is_fair { "" } else { " Their sizes or steps differ." };
+            let times = format!("A takes {} and B {}, modelled.", a.total(), b.total());
+            (format!("B is {gist} {link} A"), times + caveat)
         }
         (None, None) => ("Only a whole run can time these".into(), String::new()),
     };

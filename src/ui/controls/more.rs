@@ -11,7 +11,7 @@ use web_sys::{HtmlElement, Node};
 use yew::prelude::*;
 
 const SPEEDS: [(Speed, &str); 4] = [
-    (Speed::Auto, "Speed up"),
+    (Speed::Auto, "Auto"),
     (Speed::Slow, "Slow"),
     (Speed::EveryStep, "Every step"),
     (Speed::Fast, "Fast"),
@@ -74,7 +74,8 @@ fn settings(props: &Props, is_kept: bool) -> Html {
     let speeds = SPEEDS.map(|(it, label)| (label, *speed == it, on_speed.reform(move |_| it)));
     html! {
         <div class="settings" role="group" aria-label="More settings">
-            { knobs::others(props) }
+            { choice("Playback speed", &speeds) }
+            <h3>{ "The machine" }</h3>
             { machine::settings(props, is_kept) }
             <Slider
                 name="Kernel speed"
@@ -111,10 +112,11 @@ fn settings(props: &Props, is_kept: bool) -> Html {
             <p>
                 { format!("On this machine, {copy} a copy and {launch} a launch.") }
             </p>
+            <h3>{ "The program" }</h3>
+            { knobs::others(props) }
             { choice("Rules", &rule_sets) }
             <p>{ "With no clause, nvidia copies only what a kernel touches and infers \
                   reductions. standard copies whole arrays and infers none." }</p>
-            { choice("Playback speed", &speeds) }
         </div>
     }
 }

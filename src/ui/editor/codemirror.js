@@ -133,7 +133,7 @@ function explaining(host) {
 /** Tab is left to move the focus, unless a completion is waiting. @param {Host} host @param {string} name */
 const extensions = (host, name) => [
   [lineNumbers(), lintGutter(), highlightSpecialChars(), highlightActiveLine(), EditorView.lineWrapping],
-  placeholder("Paste a program here, in Fortran or C.\nA loop from a slide is enough: its declarations will be supplied."),
+  placeholder("Paste a program here, in Fortran, C or CUDA.\nOne loop or one kernel is enough: the rest will be supplied."),
   EditorView.contentAttributes.of({ "aria-label": `Text of ${name}`, tabindex: "0" }),
   [colours, colouring(host), reporting(host), explaining(host), search({ top: true })],
   autocompletion({ override: [completing(host)], icons: false }),

@@ -64,16 +64,16 @@ pub fn Guess(Props { index, conclusion, judgement, on_reveal, on_hide }: &Props)
             } else {
                 <form {onsubmit}>
                     for (at, name) in envelope.choices.iter().enumerate() {
-                        { commit(name, "button primary", Some(Answer::Choice(at))) }
+                        { commit(name, "button answer", Some(Answer::Choice(at))) }
                     }
                     if envelope.choices.is_empty() {
                         <input ref={field} type="text" inputmode="decimal" autocomplete="off" aria-label="Your guess" placeholder="Your guess" />
                         <button class="button primary">{ "Commit" }</button>
                         if envelope.unit.is_empty() {
-                            { commit("Never", "button primary", Some(Answer::Number(f64::INFINITY))) }
+                            { commit("Never", "button answer", Some(Answer::Number(f64::INFINITY))) }
                         }
                     }
-                    { commit("Reveal without a guess", "button", None) }
+                    { commit("Show without a guess", "button", None) }
                     if let Some(complaint) = &*complaint {
                         <p class="complaint" role="alert">{ complaint }</p>
                     }

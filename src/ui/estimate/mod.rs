@@ -92,7 +92,7 @@ pub fn Estimate(Props { priced }: &Props) -> Html {
     let origin = match priced.as_ref().filter(|_| summary.is_some()) {
         Some(priced) => {
             let file = priced.forecast.request.sources.first().map_or("", |it| &it.name);
-            format!("This run is {file}, modelled on: {}", priced.machine.title)
+            format!("Program: {file} · Machine: {}", priced.machine.title)
         }
         None => "No kernel runs in the simulator, so these start from the textbook.".into(),
     };

@@ -41,7 +41,7 @@ pub fn use_clock(moment: &'static str, count: usize, period_ms: u32, rest: usize
             <button class="button primary" onclick={play.reform(move |_| (at, !plays))}>
                 { icon.html() }<span>{ verb }</span>
             </button>
-            <button class="button" onclick={seek.reform(move |_| at + 1)}>
+            <button class="button step" onclick={seek.reform(move |_| at + 1)}>
                 { Icon::Step.html() }<span>{ "Step" }</span>
             </button>
             { slider(moment, &format!("{} of {count}", at + 1), at, count, &seek) }

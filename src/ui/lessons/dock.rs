@@ -5,6 +5,7 @@ use super::paragraphs;
 use super::reveal::{Onward, Reveal};
 use super::work::{shown, use_posed};
 use crate::course::{Posed, Step, Ticket};
+use crate::ui::hooks::use_page_flag;
 use crate::ui::share::use_links;
 use crate::ui::state::Priced;
 use crate::ui::widgets::{Icon, setter};
@@ -25,6 +26,8 @@ pub fn Dock(Props { step, ticket, own }: &Props) -> Html {
     let posing = use_posed(std::slice::from_ref(step)).remove(0);
     let folded = use_state_eq(|| false);
     let is_folded = *folded;
+    use_page_flag("data-docked", true);
+    use_page_flag("data-task", step.task.is_some());
     let body = |posed: &Rc<Posed>| {
         html! {
             <>
@@ -39,7 +42,7 @@ pub fn Dock(Props { step, ticket, own }: &Props) -> Html {
     };
     let close = move |_| links.change(&|at| at.lesson = Value::Null);
     html! {
-        <aside class={classes!("card", "lesson-dock", is_folded.then_some("folded"), step.task.as_ref().map(|_| "task"))} aria-label="Lesson">
+        <aside class={classes!("card", "lesson-dock", is_folded.then_some("folded"))} aria-label="Lesson">
             <header>
                 <h2>{ &step.title }</h2>
                 <button class="button lesson-fold" aria-expanded={(!is_folded).to_string()} onclick={setter(&folded).reform(move |_| !is_folded)}>

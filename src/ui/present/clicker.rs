@@ -11,7 +11,7 @@ use yew::prelude::*;
 const TYPING: &str = "textarea, input[type=text], select, [contenteditable]";
 const ARROWED: &str = "input, [role=slider], [role=tab], .griddle";
 /// Escape closes these first.
-const OPEN: &str = "dialog[open], .code-sheet, .magnifier, .code-grip.armed, .code.picking";
+const OPEN: &str = "dialog[open], .code-sheet, .magnifier, .code-grip.armed, [data-picking]";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Key {

@@ -1,4 +1,4 @@
-//! Present: the simulator alone, large enough for a hall, under a bar of a lecturer's tools.
+//! Present: one screen alone, large enough for a hall, under a bar of a lecturer's tools.
 //! `static/style/view.css` lays it out, and the embedded page too.
 
 mod clicker;
@@ -8,8 +8,10 @@ mod timer;
 pub use tally::Tally;
 pub use timer::Timer;
 
+use super::hooks::use_page_flag;
+use super::screens::{self, Screen};
 use super::share::{Links, QrCode, address_of, use_links};
-use super::widgets::{Icon, Modal, setter};
+use super::widgets::{Icon, Modal, Select, setter};
 use crate::course::guess::Call;
 use crate::course::link::{Link, View};
 use crate::ui::predict::use_is_veiled;
@@ -27,10 +29,7 @@ pub fn PresentButton() -> Html {
     let onclick = move |_| {
         // Where that is refused, as on an iPhone, the window will do.
         _ = document_element().request_fullscreen();
-        links.change(&|at| {
-            (at.view, at.place) = (View::Present, String::new());
-            at.hide_results();
-        });
+        links.change(&|at| at.present(&at.place.clone()));
     };
     html! {
         <button class="button bar-button present-button" {onclick}>
@@ -44,13 +43,18 @@ pub struct PresentBarProps {
     /// Changes with each program that is opened.
     pub opened: u64,
     pub truth: Option<Call>,
+    pub current: Screen,
 }
 
 #[component]
-pub fn PresentBar(PresentBarProps { opened, truth }: &PresentBarProps) -> Html {
+pub fn PresentBar(PresentBarProps { opened, truth, current }: &PresentBarProps) -> Html {
     let (links, is_veiled) = (use_links(), use_is_veiled());
     let (hands, joining, blank) = (use_state(|| false), use_state(|| None), use_state(|| false));
     let is_hidden = !links.at.predict.is_empty();
+    // Only the simulator has results to hide, and a verdict to vote on.
+    let is_simulator = *current == Screen::Simulator;
+    use_page_flag("data-hall", !is_simulator);
+    use_page_flag("data-hands", *hands);
     use_effect_with((), |()| {
         || {
             if document().fullscreen_element().is_some() {
@@ -64,9 +68,10 @@ pub fn PresentBar(PresentBarProps { opened, truth }: &PresentBarProps) -> Html {
         Callback::from(move |key| match key {
             _ if *blank => blank.set(false),
             Key::Next | Key::Previous | Key::Join if joining.is_some() => joining.set(None),
+            Key::Results | Key::Hands if !is_simulator => {}
             Key::Next | Key::Results if is_hidden => links.change(&|at| at.predict.clear()),
-            Key::Next => _ = press("[data-clicker=next]") || press(".transport .step"),
-            Key::Previous if press("[data-clicker=previous]") => {}
+            Key::Next => _ = press("[data-clicker=next]") || press("button.step"),
+            Key::Previous if press("[data-clicker=previous]") || !is_simulator => {}
             Key::Previous | Key::Results => links.change(&|at| at.hide_results()),
             Key::Blank => blank.set(true),
             Key::FullScreen => _ = document_element().request_fullscreen(),
@@ -77,6 +82,7 @@ pub fn PresentBar(PresentBarProps { opened, truth }: &PresentBarProps) -> Html {
         })
     };
     use_clicker(on_key.clone());
+    let on_screen = move |place: String| links.change(&|at| at.present(&place));
     let button = |key: Key, label: &'static str, class: &'static str, pressed: Option<bool>| {
         html! {
             <button
@@ -91,13 +97,16 @@ pub fn PresentBar(PresentBarProps { opened, truth }: &PresentBarProps) -> Html {
     html! {
         <header class="present-bar">
             <h1 class="visually-hidden">{ "Two Kitchens" }</h1>
-            { button(Key::Results, if is_hidden { "Reveal" } else { "Hide" }, "primary", None) }
-            { button(Key::Hands, "Show of hands", "", Some(*hands)) }
+            <Select label="Screen" options={screens::places()} chosen={current.place().to_owned()} on_choose={on_screen} />
+            if is_simulator {
+                { button(Key::Results, if is_hidden { "Reveal" } else { "Hide" }, "primary", None) }
+                { button(Key::Hands, "Show of hands", "", Some(*hands)) }
+            }
             <Timer />
             { button(Key::Join, "QR code", "", None) }
             { button(Key::FullScreen, "Full screen", "full-screen", None) }
             { button(Key::Leave, "Leave", "", None) }
-            <div class="card hands" hidden={!*hands}>
+            <div class="card hands" hidden={!*hands || !is_simulator}>
                 <Tally key={*opened} truth={truth.filter(|_| !is_veiled)} />
             </div>
             if let Some(link) = &*joining {

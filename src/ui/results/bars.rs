@@ -9,8 +9,8 @@ use plotters::style::{Color, text_anchor::HPos};
 use std::rc::Rc;
 use yew::prelude::*;
 
-/// Kept free, in rem, for the time at the end of the longest bar.
-const TIME_ROOM: f64 = 4.4;
+/// Kept free, in rem, for the time at the end of the longest bar, such as `0.534 ms`.
+pub(super) const TIME_ROOM: f64 = 5.4;
 /// An earlier run may squeeze today's two bars by this factor. A longer one is cut off.
 const MOST_SQUEEZE: f64 = 4.0;
 

@@ -55,7 +55,7 @@ fn name(step: u64) -> String {
 fn draw(sheet: &Sheet, spells: &[Spell]) {
     let total = spells.iter().map(|spell| spell.end().0).fold(f64::MIN_POSITIVE, f64::max);
     let (rem, in_lanes) = (sheet.rem, overlap(spells));
-    let x = |time: Seconds| time.0 / total * (sheet.width - 4.4 * rem);
+    let x = |time: Seconds| time.0 / total * (sheet.width - super::bars::TIME_ROOM * rem);
     let band = (0.0, if in_lanes { sheet.height } else { sheet.height - 1.05 * rem });
     let parts = Part::ALL.into_iter().filter(|part| spells.iter().any(|it| it.part == *part));
     let parts = Vec::from_iter(parts);

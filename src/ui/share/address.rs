@@ -60,6 +60,15 @@ struct Keeper {
 }
 
 impl Position {
+    /// The simulator comes up with its results hidden. The other screens have none to hide.
+    pub fn present(&mut self, place: &str) {
+        (self.view, self.place, self.predict) = (View::Present, place.into(), Vec::new());
+        if Screen::at(place) == Screen::Simulator {
+            self.place.clear();
+            self.hide_results();
+        }
+    }
+
     pub fn hide_results(&mut self) {
         if self.predict.is_empty() {
             self.predict.push(Question::Verdict);
@@ -206,8 +215,9 @@ impl Keeper {
         let is_plain = link == Link { view: link.view, ..Link::to(&link.place) };
         if mark == Some(self.mark) || mark.is_none() && is_plain {
             let at = Rc::make_mut(&mut self.at);
-            // A link between screens does not lead out of an embedded page.
-            if at.view != View::Embed && at.view != link.view {
+            // A link between screens leads out of neither an embedded page nor Present.
+            let stays = at.view == View::Embed || at.view == View::Present && mark.is_none();
+            if !stays && at.view != link.view {
                 (at.view, at.predict) = (link.view, link.predict);
             }
             if mark.is_some() {
@@ -215,7 +225,9 @@ impl Keeper {
             }
             (at.place, at.trouble) = (link.place, None);
             if at.view == View::Present && mark.is_none() {
-                at.hide_results();
+                at.present(&at.place.clone());
+            } else if at.view == View::Present && Screen::at(&at.place) != Screen::Simulator {
+                at.predict.clear();
             }
         } else {
             if mark.is_some() && !is_first && !sets_itself_up(&link.place) {

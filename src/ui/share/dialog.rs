@@ -5,7 +5,6 @@ use super::{CopyField, QrCode, address_of, use_links};
 use crate::course::guess::Question;
 use crate::course::link::{Link, View};
 use crate::ui::lessons::ExerciseMaker;
-use crate::ui::screens::Screen;
 use crate::ui::widgets::{Icon, Modal, setter};
 use web_sys::Element;
 use yew::prelude::*;
@@ -45,7 +44,6 @@ fn contents(link: &Link, on_change: &Callback<Link>) -> Html {
         let onchange = on_change.reform(move |_| changed.clone());
         html! { <label><input type="radio" name={group} {checked} {onchange} />{ label }</label> }
     };
-    let can_present = Screen::at(&link.place) == Screen::Simulator;
     html! {
         <div class="share-body">
             <div>
@@ -58,7 +56,7 @@ fn contents(link: &Link, on_change: &Callback<Link>) -> Html {
                 }
                 <fieldset class="choices">
                     <legend>{ "Opens as" }</legend>
-                    for (view, label) in VIEWS.into_iter().filter(|it| can_present || it.0 != View::Present) {
+                    for (view, label) in VIEWS {
                         { choice("view", label, Link { view, ..link.clone() }) }
                     }
                 </fieldset>
@@ -71,7 +69,7 @@ fn contents(link: &Link, on_change: &Callback<Link>) -> Html {
                 <details><summary>{ "Make it an exercise" }</summary><ExerciseMaker /></details>
                 <Offline />
             </div>
-            <div><QrCode text={address} /></div>
+            <div class="share-code"><QrCode text={address} /></div>
         </div>
     }
 }

@@ -79,6 +79,8 @@ pub fn Memory(props: &Props) -> Html {
     };
     let lens = focus.zip(picture.as_ref()).and_then(|(focus, picture)| focus.snapped(picture));
     let has_values = picture.is_some();
+    // Memory that has been freed has no element to ring.
+    let spot = spot.filter(|_| has_values || held.is_some_and(|it| it != Held::Absent));
     let is_map = picture.as_ref().is_some_and(|it| Form::of(it.extents) == Form::HeatMap);
     let is_flat = |it: &Picture| {
         is_map
@@ -107,7 +109,7 @@ pub fn Memory(props: &Props) -> Html {
             { sign(side) }
             <div class="griddle">
                 <Field {picture} {arriving} {range} shown={&shown} {label} />
-                <span class={classes!("stamp", class)}>{ stamp }</span>
+                <span class={classes!("stamp", class, spot.as_ref().filter(|it| it.is_high()).map(|_| "lowered"))}>{ stamp }</span>
                 <div class="pane" style={format!("inset:{down}% {across}%")}>
                     <button
                         ref={button}
@@ -118,7 +120,9 @@ pub fn Memory(props: &Props) -> Html {
                     >
                         { Icon::Magnifier.html() }
                     </button>
-                    { spot.as_ref().filter(|_| held != Some(Held::Absent)).map(Spot::html) }
+                    if let Some(spot) = &spot {
+                        { spot.html() }
+                    }
                     if let Some([across, down]) = lens {
                         <span
                             class="lens"

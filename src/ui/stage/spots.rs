@@ -6,6 +6,9 @@ use crate::simulator::{Outcome, Subject};
 use crate::ui::state::Script;
 use yew::prelude::*;
 
+/// Further down than this, the label goes above the ring.
+const LOW: f64 = 0.6;
+
 #[derive(Clone, PartialEq)]
 pub struct Spot {
     /// Fractions of the picture, across and down.
@@ -40,10 +43,15 @@ pub fn spot(
 }
 
 impl Spot {
+    /// Whether it may lie where a memory's stamp usually goes.
+    pub fn is_high(&self) -> bool {
+        !self.is_column && self.at[1] <= LOW
+    }
+
     pub fn html(&self) -> Html {
         let [across, down] = self.at;
         let class =
-            classes!("spot", self.is_column.then_some("column"), (down > 0.6).then_some("low"));
+            classes!("spot", self.is_column.then_some("column"), (down > LOW).then_some("low"));
         html! {
             <span
                 {class}

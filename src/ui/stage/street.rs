@@ -76,7 +76,7 @@ pub fn Street(Props { bus, activity, typical, copies }: &Props) -> Html {
             <p class="street-sign">
                 <strong><span>{ "The bus · " }</span>{ bus.to_string() }</strong>
                 if let Some(Crate { name, bytes, time, .. }) = described.or(typical.as_ref()) {
-                    <span><code>{ name }</code>{ format!(": {bytes} a copy") }</span>
+                    <span><code>{ name }</code>{ format!(": {bytes}") }<span>{ " a copy" }</span></span>
                     <span>{ format!("{time}, modelled") }</span>
                 }
             </p>

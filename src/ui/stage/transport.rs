@@ -16,18 +16,19 @@ pub fn transport(
 ) -> Html {
     let command = |class: &'static str, icon: Icon, label: &'static str, command| {
         html! {
-            <button class={classes!("button", class)} onclick={on_command.reform(move |_| command)}>
+            <button class={classes!("button", class)} disabled={props.is_broken} onclick={on_command.reform(move |_| command)}>
                 { icon.html() }<span>{ label }</span>
             </button>
         }
     };
     let (ended, last) = (player.has_ended(script), script.end().chapter);
-    let is_waiting = ended && script.is_partial() && props.live.phase == Phase::Running;
+    let is_running = props.live.phase == Phase::Running;
+    let is_waiting = ended && script.is_partial() && is_running;
     let main = match (player.is_playing(script), ended) {
         _ if is_waiting => button("Stop".into(), Action::Stop, &props.dispatch),
-        (true, _) => command("primary", Icon::Pause, "Pause", Command::Pause),
-        (false, true) => command("primary", Icon::Replay, "Replay", Command::Play),
-        (false, false) => command("primary", Icon::Play, "Play", Command::Play),
+        (true, _) if !props.is_broken => command("primary", Icon::Pause, "Pause", Command::Pause),
+        (_, true) => command("primary", Icon::Replay, "Replay", Command::Play),
+        (_, false) => command("primary", Icon::Play, "Play", Command::Play),
     };
     let has_several = script.loops() > 1;
     let place = match script.place(player.chapter()) {
@@ -41,7 +42,7 @@ pub fn transport(
         Place::After { of_loop } if player.chapter() < last => {
             format!("after loop {}", of_loop + 1)
         }
-        _ if script.is_partial() => if is_waiting { "running…" } else { "unfinished" }.to_owned(),
+        _ if script.is_partial() => if is_running { "running…" } else { "unfinished" }.to_owned(),
         _ if props.priced.report.status != Status::Finished => "stopped".to_owned(),
         _ if ended => "the end".to_owned(),
         _ => "after the loop".to_owned(),

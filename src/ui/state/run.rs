@@ -15,6 +15,9 @@ pub struct Priced {
     pub run: Option<Run>,
 }
 
+/// So that an `Rc` of one equals itself without a walk through the trace, on every frame.
+impl Eq for Priced {}
+
 /// One bar of the chart, and one lane of the race.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {

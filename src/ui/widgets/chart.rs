@@ -45,13 +45,15 @@ impl Pen {
 /// What the style sheet says. Asking it makes the browser work out the page's styles there and
 /// then, so each answer is kept until the window's size or the theme changes.
 struct Theme {
-    /// Whether it is dark, and the view, since Present has type and colours of its own.
-    key: (bool, Option<String>),
+    key: ThemeKey,
     style: CssStyleDeclaration,
     rem: f64,
     family: String,
     colours: RefCell<Vec<(String, RGBColor)>>,
 }
+
+/// Whether it is dark, and the root's attributes that change the type or the colours.
+type ThemeKey = (bool, [Option<String>; 3]);
 
 /// Draws a chart on a canvas, with this many pixels for each of the page's.
 type Painter = Box<dyn Fn(&HtmlCanvasElement, f64)>;
@@ -138,14 +140,15 @@ pub(super) fn redrawn(canvas: &Element, ratio: f64) -> Option<HtmlCanvasElement>
 impl Theme {
     fn current(dark: bool) -> Option<Rc<Theme>> {
         THEME.with(|(held, _)| {
-            let key = (dark, document_element().get_attribute("data-view"));
+            let looks = ["data-view", "data-hall", "data-docked"];
+            let key = (dark, looks.map(|it| document_element().get_attribute(it)));
             let theme = held.take().filter(|it| it.key == key).or_else(|| Theme::read(key))?;
             held.replace(Some(theme.clone()));
             Some(theme)
         })
     }
 
-    fn read(key: (bool, Option<String>)) -> Option<Rc<Theme>> {
+    fn read(key: ThemeKey) -> Option<Rc<Theme>> {
         let style = window().get_computed_style(&document_element()).ok()??;
         let rem = style.get_property_value("font-size").ok()?.strip_suffix("px")?.parse().ok()?;
         let family = style.get_property_value("font-family").ok()?;

@@ -73,7 +73,7 @@ pub fn Export() -> Html {
                     if *failed {
                         <p role="alert">{ "This browser could not save that." }</p>
                     } else if offers.is_empty() {
-                        <p>{ "No chart or table is in view." }</p>
+                        <p>{ "No chart or table is in view. Open one, then export it." }</p>
                     }
                 </div>
             }

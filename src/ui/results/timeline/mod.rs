@@ -81,7 +81,7 @@ pub fn Timeline(Props { priced, on_point }: &Props) -> Html {
                 </div>
                 <figcaption style={format!("--from:{:.5};--share:{:.5}", look.start / whole, look.length / whole)}>
                     <span />
-                    { format!("{} of {}{so_far}, from {}", Seconds(look.length), timeline.end, look.clock(look.start)) }
+                    { format!("Showing {} of {}{so_far}", Seconds(look.length), timeline.end) }
                 </figcaption>
             </figure>
             if is_listing {

@@ -74,7 +74,11 @@ impl Workspace {
                 }
             }),
         }
-        self.wrap();
+        if is_python(text) {
+            self.notice = Some("That looks like Python. Only Fortran, C and CUDA run here.".into());
+        } else {
+            self.wrap();
+        }
     }
 
     /// With all its text replaced, an example is the user's own program. Any edits to it are kept.
@@ -137,6 +141,14 @@ impl Workspace {
         remarks.extend(self.notice.take());
         self.notice = (!remarks.is_empty()).then(|| remarks.join(" "));
     }
+}
+
+/// Its first errors as Fortran would make no sense to its author.
+fn is_python(text: &str) -> bool {
+    text.lines().any(|line| {
+        line.starts_with("def ") && line.ends_with(':')
+            || ["import numpy", "from numba ", "import cupy"].iter().any(|it| line.starts_with(it))
+    })
 }
 
 fn too_long(what: &str) -> String {
