@@ -77,30 +77,54 @@ pub fn set_by(block: &[Stmt]) -> Vars {
 }
 
 /// Adds to `found` each variable read where it is not in `set`, the variables certainly assigned.
-fn follow_assignments(block: &[Stmt], set: &mut Vars, into_loops: bool, found: &mut Vars) {
+/// Returns those that came into `set` or left it, so that no branch needs a copy of it.
+fn follow_assignments(block: &[Stmt], set: &mut Vars, into_loops: bool, found: &mut Vars) -> Vars {
+    let mut changed = Vars::new();
     for stmt in block {
-        found.extend(read_by(stmt).difference(set));
-        set.extend(stmt.targets());
-        let mut after = stmt.blocks().map(|inner| {
-            let mut set = match is_loop(&stmt.kind) && !into_loops {
-                true => stmt.targets().iter().copied().collect(),
-                false => set.clone(),
-            };
-            follow_assignments(inner, &mut set, into_loops, found);
-            set
-        });
-        match (after.next(), after.next()) {
-            (Some(then), Some(otherwise)) => *set = &then & &otherwise,
-            (Some(_), None) if is_loop(&stmt.kind) && !into_loops => {
-                *set = &*set - &assigned(std::slice::from_ref(stmt));
+        found.extend(read_by(stmt).into_iter().filter(|var| !set.contains(var)));
+        let mut outcomes = Vec::from_iter(stmt.targets().iter().map(|var| (*var, true)));
+        let mut settle = |set: &mut Vars, outcomes: &mut Vec<(Var, bool)>| {
+            for (var, is_set) in outcomes.drain(..) {
+                if set.contains(&var) != is_set {
+                    toggle(set, var);
+                    toggle(&mut changed, var);
+                }
             }
-            (Some(_), None) if is_loop(&stmt.kind) => {}
-            (Some(body), None) if stmt.blocks().all(|inner| escapes(inner).is_empty()) => {
-                *set = body
+        };
+        settle(set, &mut outcomes);
+        if is_loop(&stmt.kind) && !into_loops {
+            for body in stmt.blocks() {
+                follow_assignments(
+                    body,
+                    &mut stmt.targets().iter().copied().collect(),
+                    false,
+                    found,
+                );
             }
-            (Some(body), None) => *set = &*set & &body,
-            _ => {}
+            outcomes.extend(assigned(std::slice::from_ref(stmt)).into_iter().map(|it| (it, false)));
+        } else {
+            let mut ways = Vec::from_iter(stmt.blocks().map(|inner| {
+                let way = follow_assignments(inner, set, into_loops, found);
+                way.iter().for_each(|var| toggle(set, *var));
+                way
+            }));
+            let may_be_left = || stmt.blocks().any(|inner| !escapes(inner).is_empty());
+            if is_loop(&stmt.kind) {
+                ways.clear();
+            } else if ways.len() == 1 && may_be_left() {
+                ways.push(Vars::new());
+            }
+            let is_sure = |var| ways.iter().all(|way| set.contains(var) != way.contains(var));
+            outcomes.extend(ways.iter().flatten().map(|var| (*var, is_sure(var))));
         }
+        settle(set, &mut outcomes);
+    }
+    changed
+}
+
+fn toggle(vars: &mut Vars, var: Var) {
+    if !vars.remove(&var) {
+        vars.insert(var);
     }
 }
 

@@ -10,6 +10,10 @@ use wasm_encoder::{BlockType, BranchHint, Function, InstructionSink, ValType};
 
 /// Variable numbers from here up stand for scratch locals, so that IR expressions can name them.
 const SCRATCH: usize = 1 << 30;
+/// Of one function. The first two are what browsers accept, and the last takes seconds to compile.
+const MOST_PARAMETERS: usize = 1000;
+const MOST_LOCALS: usize = 50_000;
+const MOST_BYTES: usize = 1 << 20;
 
 pub struct Emitter<'m, 'a> {
     pub module: &'m mut Module<'a>,
@@ -106,6 +110,12 @@ impl<'m, 'a> Emitter<'m, 'a> {
         self.hand_in_tally();
         results.iter().for_each(|var| self.get(*var));
         self.code().end();
+        if self.parameters.max(results.len()) > MOST_PARAMETERS
+            || self.locals.len() > MOST_LOCALS
+            || self.bytes.len() > MOST_BYTES
+        {
+            self.module.oversize.get_or_insert(self.span);
+        }
         let (parameters, own) = self.locals.split_at(self.parameters);
         let mut function = Function::new_with_locals_types(own.iter().copied());
         self.hints.iter_mut().for_each(|it| it.branch_func_offset += function.byte_len() as u32);

@@ -30,7 +30,7 @@ pub use site::{
 pub use work::LevelWork;
 
 use crate::analysis::{Effects, Plan};
-use crate::ir::{Notation, Program};
+use crate::ir::{Notation, Program, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -48,6 +48,8 @@ pub struct Compiled {
     pub reserved_bytes: u32,
     pub literals: Vec<Vec<u8>>,
     pub notation: Notation,
+    /// Somewhere in a procedure that is too long for an engine to take.
+    pub oversize: Option<Span>,
 }
 
 /// `program` has been through `analysis::prepare`.

@@ -58,6 +58,7 @@ pub struct Module<'a> {
     pub mode: Mode,
     /// Where each variable that lanes put aside is kept.
     pub tables: BTreeMap<Var, u32>,
+    pub oversize: Option<Span>,
     sites: Vec<Site>,
     next_window: Window,
     signatures: Vec<Signature>,
@@ -85,6 +86,7 @@ impl<'a> Module<'a> {
             effects,
             plan,
             mode,
+            oversize: None,
             sites: Vec::new(),
             next_window: Window(end),
             signatures: Vec::new(),
@@ -138,6 +140,7 @@ impl<'a> Module<'a> {
             (self.effects.program.literals.clone(), self.effects.program.notation);
         Compiled {
             wasm: self.encode(entry),
+            oversize: self.oversize,
             sites: self.sites,
             reserved_bytes: self.next_window.0,
             literals,

@@ -3,7 +3,7 @@
 use super::{INITIAL_PAGES, Memory, PAGE_BYTES};
 use crate::ir::Side;
 use crate::trace::Bytes;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Addresses stay below 2³¹, which every browser can give.
 pub const MEMORY_LIMIT: Bytes = Bytes(2_000_000_000);
@@ -20,6 +20,8 @@ pub struct Heap {
     pages: u32,
     /// Start and length.
     gaps: BTreeMap<u32, u32>,
+    /// The same, the other way round, to find the smallest that will do.
+    by_length: BTreeSet<(u32, u32)>,
     in_use: u64,
     /// The part of that which each side of the program holds.
     held: [u64; 2],
@@ -48,7 +50,8 @@ pub enum Contents {
 impl Heap {
     pub fn new(reserved: u32) -> Heap {
         let top = reserved.max(MARGIN).next_multiple_of(ALIGNMENT as u32);
-        Heap { top, pages: INITIAL_PAGES, gaps: BTreeMap::new(), in_use: 0, held: [0; 2], peak: 0 }
+        let (gaps, by_length) = Default::default();
+        Heap { top, pages: INITIAL_PAGES, gaps, by_length, in_use: 0, held: [0; 2], peak: 0 }
     }
 
     pub fn start(&mut self, memory: &mut dyn Memory) {
@@ -106,24 +109,37 @@ impl Heap {
         room.side.into_iter().for_each(|side| self.held[side as usize] -= room.bytes);
         let Some(mut start) = room.address else { return };
         let mut length = padded(room.bytes) as u32;
-        length += self.gaps.remove(&(start + length)).unwrap_or(0);
+        length += self.close_gap(start + length);
         if let Some((before, size)) = self.gaps.range(..start).next_back()
             && before + size == start
         {
-            (start, length) = (*before, length + size);
+            start = *before;
+            length += self.close_gap(start);
         }
+        self.open_gap(start, length);
+    }
+
+    fn open_gap(&mut self, start: u32, length: u32) {
         self.gaps.insert(start, length);
+        self.by_length.insert((length, start));
+    }
+
+    /// Gives its length, which is 0 if none starts there.
+    fn close_gap(&mut self, start: u32) -> u32 {
+        let length = self.gaps.remove(&start).unwrap_or(0);
+        self.by_length.remove(&(length, start));
+        length
     }
 
     fn place(&mut self, length: u32, memory: &mut dyn Memory) -> Option<u32> {
-        let gap =
-            self.gaps.iter().find(|(start, size)| **size >= length || **start + **size == self.top);
-        let (start, size) = gap.map_or((self.top, 0), |(start, size)| (*start, *size));
+        let fitting = self.by_length.range((length, 0)..).next().map(|(_, start)| start);
+        let last = self.gaps.last_key_value().filter(|(start, size)| *start + *size == self.top);
+        let start = *fitting.or(last.map(|(start, _)| start)).unwrap_or(&self.top);
         let end = start.checked_add(length).filter(|end| u64::from(*end) <= MEMORY_LIMIT.0)?;
         self.reach(end, memory).then_some(())?;
-        self.gaps.remove(&start);
+        let size = self.close_gap(start);
         if size > length {
-            self.gaps.insert(end, size - length);
+            self.open_gap(end, size - length);
         }
         self.top = self.top.max(end);
         Some(start)

@@ -3,7 +3,7 @@
 use super::{Camera, Executor, Outcome, Request, Stencil};
 use crate::analysis::{self, Purpose, StencilRule};
 use crate::codegen::{self, Mode};
-use crate::ir::Span;
+use crate::ir::{Code, Diagnostic, Span};
 use crate::runtime::{Ending, Race, Runtime, Surroundings};
 use crate::syntax::{self, Directives};
 use crate::trace::Focus;
@@ -84,6 +84,11 @@ fn attempt(
         Err(errors) => return Outcome::rejected(errors),
     };
     let compiled = codegen::compile(&program, mode);
+    if let Some(span) = compiled.oversize {
+        let message = "This procedure is too long, or has too many arguments, to be compiled.";
+        let fault = Diagnostic::error(Code::Limit, span, message);
+        return Outcome::rejected(vec![fault.with_hint("Split it into several.")]);
+    }
     let Request { arguments, input, sources: files, machine, .. } = request;
     let world = Surroundings { arguments, input, files, machine };
     let runtime = Runtime::new(&compiled, mode, &world, camera.take())

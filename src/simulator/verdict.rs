@@ -1,6 +1,7 @@
 //! The one sentence, and its cause. A wrong answer outranks any speed-up.
 
 use super::Outcome;
+use crate::ir::Code;
 use crate::model::{Breakdown, Machine, Seconds, Team, Term, Times};
 use crate::runtime::{Coverage, Status};
 use crate::trace::{Node, Totals, grouped, plural};
@@ -68,6 +69,9 @@ impl Verdict {
         let Some(fault) = outcome.fault() else { return on_time };
         let subject = if outcome.trace.is_offloaded() { "The GPU run" } else { "This program" };
         let (answer, link, gist) = match outcome.status {
+            Status::Finished if fault.code == Code::OutOfMemory => {
+                (Answer::Stopped, " runs", "out of memory")
+            }
             Status::Finished => (Answer::Wrong, " gives a", "wrong answer"),
             Status::Failed => (Answer::Stopped, "", "stops with an error"),
             Status::Rejected => (Answer::Stopped, "", "cannot run"),

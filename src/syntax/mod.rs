@@ -17,6 +17,7 @@ pub mod naming;
 pub mod outline;
 mod refusal;
 mod spelling;
+mod table;
 pub mod text;
 pub mod words;
 

@@ -10,6 +10,7 @@ use crate::ir::{Expr, Span, Type};
 use crate::syntax::c::tree::{
     self, Declaration, Declarator, Designator, ExprKind, Initializer, RecordKind,
 };
+use crate::syntax::table;
 
 pub enum Plan<'a> {
     Nothing,
@@ -195,6 +196,13 @@ impl Lowerer {
         if let (Form::Var(var), []) = (&whole.form, &values[..]) {
             self.set(*var, Expr::number(var.ty, 0));
         }
+        if let Some(table) = self.table(&whole.ty, values)? {
+            return self.copy(
+                whole,
+                &Term::at(&"a list".into(), table, whole.ty.clone()),
+                self.span,
+            );
+        }
         for (route, value) in values {
             let span = value.span;
             let part =
@@ -223,6 +231,34 @@ impl Lowerer {
             }
         }
         Ok(())
+    }
+
+    /// An array's whole contents as a literal, if they are a long list of constant numbers.
+    fn table(&mut self, ty: &Ty, values: &[(Vec<i64>, &tree::Expr)]) -> Lowered<Option<Expr>> {
+        let (mut extents, mut scalar) = (Vec::new(), ty);
+        while let Ty::Array(element, extent) = scalar {
+            extents.push(extent.as_ref().and_then(Expr::integer).unwrap_or(i64::MAX));
+            scalar = element;
+        }
+        let count = extents.iter().fold(1_i64, |count, it| count.saturating_mul(*it));
+        let is_table = values.len() >= table::SHORTEST
+            && count <= 2 * values.len() as i64
+            && values.iter().all(|(route, _)| route.len() == extents.len());
+        let Some(stored) = scalar.stored().filter(|it| is_table && *it != Type::Pointer) else {
+            return Ok(None);
+        };
+        let (effects, contents) = self.nested(|this| {
+            let mut contents = vec![Expr::i64(0); count as usize];
+            for (route, value) in values {
+                let at = route.iter().zip(&extents).fold(0, |at, (index, size)| at * size + index);
+                contents[at as usize] = this.converted(value, scalar, None)?;
+            }
+            Ok(contents)
+        })?;
+        Ok(effects
+            .is_empty()
+            .then(|| table::literal(&mut self.program, &contents, stored))
+            .flatten())
     }
 
     pub fn compound_literal(&mut self, literal: &Declaration) -> Lowered<Term> {

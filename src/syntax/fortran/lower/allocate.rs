@@ -174,19 +174,14 @@ impl Lowerer {
                 let start = this.block.len();
                 this.allocate_with(&array, bounds, length);
                 this.fill_from(&array, object.span, source.zip(model.clone()))?;
-                this.allow_failure(&array, start, &options)
+                this.allow_failure(start, &options)
             })?;
         }
         Ok(())
     }
 
     /// With `stat=`, the statements from `start` on may find no room, and then go no further.
-    fn allow_failure(
-        &mut self,
-        array: &Array,
-        start: usize,
-        options: &[Option<&tree::Expr>],
-    ) -> Lowered<()> {
+    fn allow_failure(&mut self, start: usize, options: &[Option<&tree::Expr>]) -> Lowered<()> {
         let mut statements = self.block.iter_mut().enumerate().skip(start);
         let found = statements.find_map(|(at, stmt)| match &mut stmt.kind {
             StmtKind::Allocate(made) if options[0].is_some() => Some((at, made)),

@@ -3,9 +3,13 @@
 use super::Lowerer;
 use super::element::Element;
 use super::scope::{Access, variable_of};
-use crate::ir::{Allocate, DataVerb, Dimension, Expr, Place, Span, StmtKind, Type, Var, View};
+use super::value::size_of;
+use crate::ir::{
+    Allocate, DataVerb, Dimension, Expr, Place, Span, Stmt, StmtKind, Type, Var, View,
+};
 
 use crate::syntax::fortran::tree::Home;
+use crate::syntax::table;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -312,15 +316,25 @@ impl Lowerer {
     /// Fills an array of constant shape, a store for each element.
     pub fn store_each(&mut self, array: &Array, elements: Vec<Expr>) {
         let extents = array.extents().unwrap_or_default();
+        let place = |array: &Array, indices: &[Expr], span| {
+            let dimensions = array.view.dimensions.iter().zip(indices);
+            array.place(dimensions.map(|(it, at)| it.lower.clone() + at.clone()).collect(), span)
+        };
+        let is_table = elements.len() >= table::SHORTEST
+            && array.element.number().is_some()
+            && size_of(&extents).integer() == Some(elements.len() as i64);
+        if is_table && let Some(base) = table::literal(&mut self.program, &elements, array.ty()) {
+            let dimensions = packed(&array.element, array.bounds());
+            let view = Rc::new(View { base, dimensions, ..array.own_view() });
+            let (source, counters) = (Array { view, ..array.clone() }, self.indices(extents.len()));
+            let indices = Vec::from_iter(counters.iter().copied().map(Expr::from));
+            let [to, from] = [array, &source].map(|it| place(it, &indices, self.span));
+            let store = Stmt::new(self.span, StmtKind::Store(to, Expr::load(from)));
+            return self.nest(&counters, &extents, vec![store]);
+        }
         for (position, value) in (0..).zip(elements) {
             let indices = self.unflatten(Expr::i64(position), &extents);
-            let subscripts = array
-                .view
-                .dimensions
-                .iter()
-                .zip(indices)
-                .map(|(it, index)| it.lower.clone() + index);
-            self.emit(StmtKind::Store(array.place(subscripts.collect(), self.span), value));
+            self.emit(StmtKind::Store(place(array, &indices, self.span), value));
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::syntax::fortran::lower::scope::{Access, ScopeKind};
 use crate::syntax::fortran::lower::value::size_of;
 use crate::syntax::fortran::lower::{Lowered, Lowerer, Reported};
 use crate::syntax::fortran::tree::{Attribute, Home, Runs};
+use crate::syntax::table;
 use std::rc::Rc;
 
 impl Described {
@@ -106,14 +107,12 @@ impl Lowerer {
     /// Device code reads a `parameter` array from the program's own text.
     pub fn as_literal(&mut self, array: &Rc<Array>) -> Rc<Array> {
         let is_wanted = array.access == Access::Constant && self.running() != Runs::OnHost;
-        let Some(constants) = array.constants.as_ref().filter(|_| is_wanted) else {
+        let constants = array.constants.as_ref().filter(|_| is_wanted);
+        let Some(base) = constants.and_then(|it| table::literal(&mut self.program, it, array.ty()))
+        else {
             return array.clone();
         };
-        let size = array.ty().bytes() as usize;
-        let values = constants.iter().filter_map(Expr::constant);
-        let bytes: Vec<u8> =
-            values.flat_map(|it| it.bits().to_le_bytes().into_iter().take(size)).collect();
-        let view = Rc::new(View { base: self.program.literal(&bytes), ..View::clone(&array.view) });
+        let view = Rc::new(View { base, ..View::clone(&array.view) });
         Rc::new(Array { view, ..Array::clone(array) })
     }
 
