@@ -147,14 +147,23 @@ impl Job {
     }
 
     pub(super) fn forecast(&self, executor: &mut dyn Executor) -> Forecast {
+        // An edit seldom touches a knob, so the text is first read with the knobs as they were.
+        let mut forecast = self.forecast_at(self.knobs.clone(), executor);
         let Request { sources, knobs: none, directives, .. } = &self.request;
-        let Ok(written) = syntax::compile(sources, none, *directives) else {
+        let written = match forecast.outcome.status != Status::Rejected {
+            true if forecast.request.knobs.is_empty() => Ok(forecast.outcome.knobs.clone()),
+            false if forecast.request.knobs.is_empty() => return forecast,
+            _ => syntax::compile(sources, none, *directives).map(|program| program.knobs),
+        };
+        let Ok(written) = written else {
             // Half-typed text keeps its settings for when it is whole again.
             let outcome = simulator::forecast(&self.request, executor);
-            let (request, knobs) = (self.request.clone(), self.knobs.clone());
-            return Forecast { number: self.number, request, knobs, outcome };
+            return Forecast { request: self.request.clone(), outcome, ..forecast };
         };
-        let mut forecast = self.forecast_at(self.knobs.carried_to(&written.knobs), executor);
+        forecast.knobs = self.knobs.carried_to(&written);
+        if forecast.knobs.applied_to(&self.request) != forecast.request {
+            forecast = self.forecast_at(forecast.knobs, executor);
+        }
         forecast.knobs.cast(&forecast.outcome, &self.request);
         forecast
     }

@@ -3,8 +3,12 @@
 use crate::platform::browser::Courier;
 use crate::platform::errand::{Errand, Found};
 use crate::simulator::{Outcome, Request};
+use gloo::timers::callback::Timeout;
 use std::rc::Rc;
 use yew::prelude::*;
+
+/// A search for fixes takes a core, which the next key or move would want.
+const FIXES_REST_MS: u32 = 300;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Answer {
@@ -46,12 +50,19 @@ pub fn use_errand(errand: Option<Errand>) -> Answer {
     let errand = errand.map(Rc::new);
     let last = Option::clone(&last).filter(|_| errand.is_some());
     let is_pending = errand.as_ref() != last.as_ref().map(|(sent, _)| sent);
-    use_effect_with(errand, move |errand| match errand {
-        Some(errand) => courier.send(errand.clone()),
-        None => {
-            courier.stop();
-            forgotten.set(None);
+    use_effect_with(errand, move |errand| {
+        let mut resting = None;
+        match errand.clone() {
+            Some(errand) if matches!(*errand, Errand::Fixes(_)) => {
+                resting = Some(Timeout::new(FIXES_REST_MS, move || courier.send(errand)));
+            }
+            Some(errand) => courier.send(errand),
+            None => {
+                courier.stop();
+                forgotten.set(None);
+            }
         }
+        move || drop(resting)
     });
     Answer { last, is_pending }
 }

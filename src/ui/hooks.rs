@@ -56,6 +56,7 @@ pub fn use_workers(state: &State, dispatch: Callback<Action>) -> SharedRecording
     let SharedRecording(held) = recording.clone();
     use_memo((state.opened, state.job.wish.array.clone()), move |_| drop(held.take()));
     let (SharedRecording(held), job) = (recording.clone(), state.job.clone());
+    let is_typed = state.is_typing;
     // Not an effect, which would wait for the whole page to render before the worker could start.
     use_memo((job.number, state.live.phase == Phase::Stopped), move |&(_, is_stopped)| {
         if is_stopped {
@@ -63,7 +64,7 @@ pub fn use_workers(state: &State, dispatch: Callback<Action>) -> SharedRecording
             held.borrow_mut().finish();
         } else if job.number > 0 {
             held.borrow_mut().supersede();
-            workers.submit(Job::clone(&job));
+            workers.submit(Job::clone(&job), is_typed);
         }
     });
     recording

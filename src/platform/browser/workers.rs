@@ -11,8 +11,12 @@ use std::rc::{Rc, Weak};
 
 /// How long the controls must rest before a live run starts.
 const REST_MS: f64 = 200.0;
+/// And the keys, which come further apart than the moves of a drag.
+const TYPING_REST_MS: f64 = 450.0;
 /// How long Chromium lets a busy worker run on after it is terminated, unless it notices.
 const LINGER_MS: f64 = 2000.0;
+/// How long a job waits for the forecast of an older one, before that is abandoned with its worker.
+const PATIENCE_MS: u32 = 2000;
 /// A run that has told its progress this lately is calling the runtime, and so will notice.
 const LATELY_MS: f64 = 400.0;
 
@@ -28,6 +32,7 @@ struct Forecasts {
     worker: Option<Worker>,
     busy: bool,
     waiting: Option<Job>,
+    patience: Option<Timeout>,
 }
 
 #[derive(Default)]
@@ -54,18 +59,28 @@ impl Workers {
     }
 
     /// Replaces every earlier job.
-    pub fn submit(&self, job: Job) {
+    pub fn submit(&self, job: Job, is_typed: bool) {
         self.forecasts.borrow_mut().waiting = Some(job.clone());
         self.forecast_next();
-        self.run_after_rest(job);
+        self.run_after(if is_typed { TYPING_REST_MS } else { REST_MS }, job);
     }
 
     fn forecast_next(&self) {
         let forecasts = &mut *self.forecasts.borrow_mut();
         if let Some(job) = forecasts.waiting.take_if(|_| !forecasts.busy) {
-            forecasts.busy = true;
+            (forecasts.busy, forecasts.patience) = (true, None);
             let worker = forecasts.worker.get_or_insert_with(|| self.spawn(Workers::forecast_made));
             worker.ask(&Order::Job(Task::Forecast, job.into()));
+        } else if forecasts.waiting.is_some() {
+            let this = self.this.clone();
+            forecasts.patience.get_or_insert_with(|| {
+                Timeout::new(PATIENCE_MS, move || {
+                    let Some(this) = this.upgrade() else { return };
+                    let waiting = this.forecasts.take().waiting;
+                    this.forecasts.borrow_mut().waiting = waiting;
+                    this.forecast_next();
+                })
+            });
         }
     }
 
@@ -87,8 +102,8 @@ impl Workers {
     }
 
     /// A run starts beside one lingering run at most.
-    fn run_after_rest(&self, job: Job) {
-        let rest = if self.runs.borrow().start.is_some() { REST_MS } else { 0.0 };
+    fn run_after(&self, rest_ms: f64, job: Job) {
+        let rest = if self.runs.borrow().start.is_some() { rest_ms } else { 0.0 };
         self.stop();
         let (runs, now) = (&mut *self.runs.borrow_mut(), now_ms());
         let this = self.this.clone();

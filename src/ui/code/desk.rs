@@ -7,15 +7,12 @@ use crate::ui::screens::use_in_view;
 use crate::ui::share::use_links;
 use crate::ui::state::{Change, ChangeKind, MOST_FILES, ProgramChange, Upload, Workspace};
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
-use gloo::timers::callback::Timeout;
 use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, FileList, HtmlInputElement};
 use yew::prelude::*;
 
-/// Typed text is run once the keys have rested this long.
-const TYPING_PAUSE_MS: u32 = 250;
 /// These keep their own undo and paste.
 const FIELDS: &str = "textarea, input:not([type]), input[type=text]";
 
@@ -133,17 +130,10 @@ pub fn use_desk(on_change: Callback<ProgramChange>) -> Desk {
                 on_change.emit(program);
             })
         };
-        let (own, on_kind, waiting) = (workspace.clone(), announce.clone(), RefCell::new(None));
+        let (own, on_kind) = (workspace.clone(), announce.clone());
         let send = Callback::from(move |change| {
-            let (kind, announce) = (own.borrow_mut().apply(change), on_kind.clone());
-            if kind == Some(ChangeKind::Typed) {
-                waiting.replace(Some(Timeout::new(TYPING_PAUSE_MS, move || {
-                    announce.emit(ChangeKind::Typed)
-                })));
-            } else if let Some(kind) = kind {
-                waiting.take();
-                announce.emit(kind);
-            }
+            let kind = own.borrow_mut().apply(change);
+            kind.into_iter().for_each(|kind| on_kind.emit(kind));
             redraw.force_update();
         });
         (Desk { workspace, revision: 0, send }, announce)
