@@ -1,9 +1,13 @@
 // Measures speed in one Chromium. Usage: main.js [solver] [kernels | a file in programs/] [response]
+// [keystroke] [endurance] [growth]
 
 import { cpus } from "node:os";
 import { launchChromium } from "../site/chromium.js";
 import { serve } from "../site/server.js";
+import { benchEndurance } from "./endurance.js";
+import { benchGrowth } from "./growth.js";
 import { benchKernels } from "./kernels.js";
+import { benchKeystroke } from "./keystroke.js";
 import { benchResponse } from "./response.js";
 import { benchSolver } from "./solver.js";
 
@@ -18,6 +22,9 @@ try {
   const named = process.argv.slice(2).filter((part) => part.includes("."));
   if (wanted("kernels") || named.length > 0) await benchKernels(page, new RegExp(named.join("|")));
   if (wanted("response")) await benchResponse(page, server.url);
+  if (wanted("keystroke")) await benchKeystroke(page, server.url);
+  if (wanted("endurance")) await benchEndurance(page, server.url);
+  if (wanted("growth")) await benchGrowth();
 } finally {
   await browser.close();
   server.close();
