@@ -6,6 +6,7 @@ export default [
   js.configs.recommended,
   // Tests and benchmarks run in Node, and hand functions to the browser.
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
-  { files: ["tools/site/boot.js"], languageOptions: { globals: { bindings: "readonly", offline: "readonly", twoKitchensEditor: "readonly" } } },
+  { files: ["tools/site/boot/*.js"], languageOptions: { globals: { bindings: "readonly", BUILD: "readonly", twoKitchensEditor: "readonly" } } },
+  { files: ["tools/site/check.js"], languageOptions: { ecmaVersion: 5, sourceType: "script", globals: { Uint8Array: "readonly" } } },
   { files: ["tools/site/worker/*.js"], languageOptions: { globals: { RELEASE: "readonly" } } },
 ];

@@ -4,8 +4,7 @@ use two_kitchens::{platform::browser, ui};
 
 fn main() {
     browser::log_panics();
-    match web_sys::window() {
-        Some(_) => ui::start(),
-        None => browser::serve_jobs(),
+    if web_sys::window().is_some() {
+        ui::start();
     }
 }

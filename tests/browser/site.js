@@ -21,8 +21,9 @@ after(async () => {
   server?.close();
 });
 
-/** Opens the page for the test `t`, which fails if the page logs an error. Options are Playwright's, and `url`. */
-export async function open(t, { url = server.url, ...options } = {}) {
+/** Goes to the page for the test `t`, which fails if the page logs an error that is not `expected`.
+ * `before` is given the empty tab. Other options are Playwright's. */
+export async function visit(t, { url = server.url, hash = "", before, expected, ...options } = {}) {
   const context = await browser.newContext({ ...LAPTOP, serviceWorkers: "block", ...options });
   context.setDefaultTimeout(90_000);
   const page = await context.newPage();
@@ -31,10 +32,21 @@ export async function open(t, { url = server.url, ...options } = {}) {
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   t.after(async () => {
     await context.close();
-    assert.deepEqual(errors, []);
+    assert.deepEqual(errors.filter((it) => !expected?.test(it)), []);
   });
-  await page.goto(url);
+  await before?.(page);
+  await page.goto(url + hash);
+  return page;
+}
+
+/** Waits until the whole module has taken over from the opening. */
+export const arrived = (page) => page.locator(".arriving").waitFor({ state: "detached" });
+
+/** Visits the page, and waits until it is ready. */
+export async function open(t, options) {
+  const page = await visit(t, options);
   await page.getByRole("status", { name: "Verdict" }).waitFor();
+  await arrived(page);
   return page;
 }
 

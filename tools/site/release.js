@@ -10,11 +10,14 @@ const WORKER = readFileSync(new URL("worker/service-worker.js", import.meta.url)
 /** @param {string | Buffer} content @param {"base64" | "hex"} encoding */
 const hash = (content, encoding) => createHash("sha256").update(content).digest(encoding);
 
+/** As `fetch` checks it. @param {string | Buffer} content */
+export const integrity = (content) => `sha256-${hash(content, "base64")}`;
+
 /** The version follows from every byte of the files. @param {Files} files @returns {Files} */
 export function release(files) {
   const version = hash([WORKER, ...Object.values(files)].map((it) => hash(it, "hex")).join(), "hex").slice(0, 12);
   const stamp = (/** @type {string} */ whole, /** @type {string} */ name) => (name in files ? `="${name}?v=${version}"` : whole);
   const stamped = { ...files, "index.html": String(files["index.html"]).replace(/="([\w.]+)(?:\?v=\w+)?"/g, stamp) };
-  const hashes = Object.fromEntries(Object.entries(stamped).map(([name, it]) => [name, `sha256-${hash(it, "base64")}`]));
+  const hashes = Object.fromEntries(Object.entries(stamped).map(([name, it]) => [name, integrity(it)]));
   return { ...stamped, "service-worker.js": `const RELEASE = ${JSON.stringify({ version, hashes })};\n${WORKER}` };
 }

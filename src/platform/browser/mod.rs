@@ -10,7 +10,6 @@ mod workers;
 
 pub use courier::Courier;
 pub use storage::{BrowserStore, keep, kept};
-pub use worker::serve_jobs;
 pub use workers::Workers;
 
 /// A panic in WebAssembly is a bare trap, unless its message is written out first.

@@ -8,13 +8,13 @@ use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, ErrorEvent, Event, MessageEvent};
+use web_sys::{DedicatedWorkerGlobalScope, ErrorEvent, MessageEvent};
 
 #[wasm_bindgen]
 extern "C" {
-    /// The address of a script that starts whichever module it is sent first. See `boot.js`.
-    #[wasm_bindgen(thread_local_v2, js_name = twoKitchensWorker)]
-    static WORKER_SCRIPT: String;
+    /// A new worker that hands each message to [`perform_order`]. See `tools/site/boot/`.
+    #[wasm_bindgen(js_name = twoKitchensWorker)]
+    fn start_worker() -> web_sys::Worker;
 }
 
 #[derive(Serialize, Deserialize)]
@@ -35,11 +35,13 @@ impl Worker {
         on_reply: impl Fn(R) + 'static,
         crashed: fn(String) -> R,
     ) -> Worker {
-        let worker = WORKER_SCRIPT.with(|url| web_sys::Worker::new(url)).unwrap_throw();
-        worker.post_message(&wasm_bindgen::module()).unwrap_throw();
+        let worker = start_worker();
         let on_reply = Rc::new(on_reply);
         let on_crash = Rc::clone(&on_reply);
-        let replies = EventListener::new(&worker, "message", move |event| on_reply(decode(event)));
+        let replies = EventListener::new(&worker, "message", move |event| {
+            let bytes: Uint8Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
+            on_reply(decode(&bytes.to_vec()));
+        });
         let crashes = EventListener::new(&worker, "error", move |event| {
             let message = event.dyn_ref().map(ErrorEvent::message);
             on_crash(crashed(message.unwrap_or_else(|| "a worker could not start".into())));
@@ -58,14 +60,13 @@ impl Drop for Worker {
     }
 }
 
-/// The worker's end: performs each order that it is sent.
-pub fn serve_jobs() {
-    scope().set_onmessage(None);
-    let jobs = EventListener::new(&scope(), "message", |event| match decode(event) {
+/// The worker's end.
+#[wasm_bindgen(js_name = performOrder)]
+pub fn perform_order(order: &[u8]) {
+    match decode(order) {
         Order::Job(task, job) => job.perform(task, &mut BrowserExecutor, |reply| answer(&reply)),
         Order::Errand(errand) => answer(&errand.perform(&mut BrowserExecutor)),
-    });
-    jobs.forget();
+    }
 }
 
 fn answer(reply: &impl Serialize) {
@@ -80,7 +81,6 @@ fn encode(message: &impl Serialize) -> Uint8Array {
     postcard::to_allocvec(message).expect("every message has a known length")[..].into()
 }
 
-fn decode<T: DeserializeOwned>(event: &Event) -> T {
-    let bytes: Uint8Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
-    postcard::from_bytes(&bytes.to_vec()).expect("both ends are the same module")
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> T {
+    postcard::from_bytes(bytes).expect("both ends are the same module")
 }

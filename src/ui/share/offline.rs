@@ -1,4 +1,4 @@
-//! The page with no network. `tools/site/offline.js` runs the service worker, and says on the root
+//! The page with no network. `tools/site/boot/offline.js` runs the service worker, and says on the root
 //! element how that stands.
 
 use super::use_links;

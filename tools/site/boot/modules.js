@@ -1,0 +1,26 @@
+// Fetches the page's WebAssembly, and moves a running page from one instance of it to another.
+
+const PAGE_BYTES = 65536;
+
+/** @param {string} address @param {string} [integrity] */
+export async function compile(address, integrity) {
+  const reply = await fetch(address, { integrity });
+  if (!reply.ok) throw new Error(`the server answered ${reply.status} for ${address}`);
+  // A host may not know the type, and streaming insists on it.
+  return WebAssembly.compileStreaming(
+    reply.headers.get("content-type") === "application/wasm" ? reply : new Response(reply.body, { headers: { "content-type": "application/wasm" } }),
+  );
+}
+
+/** Between calls the stack is empty, so an instance's whole state is its memory past the constants,
+ * and the JavaScript values that it holds. Both must be of one build, so that addresses agree.
+ * @param {WebAssembly.Exports} from @param {WebAssembly.Exports} to */
+export function moveState(from, to) {
+  const [oldMemory, memory] = [from, to].map((it) => /** @type {WebAssembly.Memory} */ (it.memory));
+  memory.grow((oldMemory.buffer.byteLength - memory.buffer.byteLength) / PAGE_BYTES);
+  new Uint8Array(memory.buffer).set(new Uint8Array(oldMemory.buffer, BUILD.stateAt), BUILD.stateAt);
+
+  const [oldValues, values] = [from, to].map((it) => /** @type {WebAssembly.Table} */ (it.__wbindgen_externrefs));
+  values.grow(oldValues.length - values.length);
+  for (let index = 0; index < values.length; index++) values.set(index, oldValues.get(index));
+}
