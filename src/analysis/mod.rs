@@ -13,6 +13,7 @@ mod implicit;
 mod inline;
 mod kernel;
 mod lanes;
+mod lifetime;
 mod mapping;
 mod nest;
 mod offload;

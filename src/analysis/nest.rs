@@ -2,12 +2,15 @@
 //!
 //! The runtime checks that footprint once, for bounds, presence, validity and overlap, and the
 //! loops then run with no checks in them. A forecast reports the footprint and skips the loops.
+//!
+//! Its work is known on entry too, unless it is *tallied*: a loop inside ends when it will, or its
+//! iterations are a block's threads. That work is added up as it is done, as it is outside a nest.
 
 use super::cost::{self, Cost};
-use super::effects::{Effects, contains};
+use super::effects::{Effects, contains, is_loop};
 use super::simd::Simd;
 use super::survey::{Reference, Survey};
-use crate::ir::{Comparison, Expr, For, Place, Role, Stmt, StmtKind, walk};
+use crate::ir::{Comparison, Expr, For, Lane, Library, Place, Role, Stmt, StmtKind, walk};
 
 /// References this close in bytes share one running pointer.
 const STREAM_REACH: u64 = 4096;
@@ -33,6 +36,7 @@ pub struct Level<'a> {
     /// Of one iteration, without the loops inside.
     pub cost: Cost,
     pub is_innermost: bool,
+    pub is_tallied: bool,
     pub simd: Option<Simd>,
 }
 
@@ -43,38 +47,78 @@ pub struct Stream {
     pub pointer: Expr,
     /// One for each loop in its level's chain.
     pub strides: Vec<Expr>,
-    /// The stride, in its own loop, that lets SIMD code load whole vectors. Checked on entry.
-    pub packed: Option<u32>,
 }
 
 impl<'a> Nest<'a> {
-    /// A forecast does not heed guards, since it may not know the values that they test.
-    pub fn of(stmt: &'a Stmt, effects: &Effects, heeds_guards: bool) -> Option<Nest<'a>> {
+    /// A forecast tallies nothing, and does not heed guards, since it may not know the values that
+    /// they test.
+    pub fn of(stmt: &'a Stmt, effects: &Effects, is_run: bool) -> Option<Nest<'a>> {
         let whole = std::slice::from_ref(stmt);
         if !matches!(stmt.kind, StmtKind::For(_)) || contains(whole, |kind| !can_be_in_nest(kind)) {
             return None;
         }
-        let mut survey = Survey::made(whole, heeds_guards);
-        if survey.irregular || repeats_inner_loops(&survey) || hides_inner_nests(&survey) {
+        let mut survey = Survey::made(whole, is_run);
+        let is_tallied = survey.irregular || contains(whole, names_thread);
+        if (is_tallied && !(is_run && is_worth_tallying(stmt, &survey)))
+            || repeats_inner_loops(&survey)
+            || hides_inner_nests(&survey)
+        {
             return None;
         }
         let in_bounds = in_bounds(&mut survey);
         let (streams, slots) = streams(&survey);
-        let levels = survey.loops.iter().zip(cost::per_iteration(&survey)).enumerate();
+        let costs = match is_tallied {
+            true => costs_apart(whole, &survey),
+            false => cost::per_iteration(&survey).into_iter().map(Some).collect(),
+        };
+        let levels = survey.loops.iter().zip(costs).enumerate();
         let levels = levels.map(|(level, (regular, cost))| Level {
             counted: regular.counted,
             chain: survey.chain(Some(level)).collect(),
             trips: regular.trips.clone(),
-            cost,
-            is_innermost: survey.loops.iter().all(|other| other.parent != Some(level)),
+            cost: cost.unwrap_or_default(),
+            is_innermost: !contains(&regular.counted.body, is_loop),
+            is_tallied: cost.is_none(),
             simd: None,
         });
         let levels = levels.collect();
         let mut nest = Nest { levels, references: survey.references, streams, slots, in_bounds };
-        for level in 0..nest.levels.len() {
-            nest.levels[level].simd = Simd::of(&nest, level, effects);
+        if is_run {
+            Simd::choose(&mut nest, effects);
         }
         Some(nest)
+    }
+
+    pub fn is_tallied(&self) -> bool {
+        self.levels[0].is_tallied
+    }
+
+    /// `None` for a loop that is not regular.
+    pub fn level_of(&self, counted: &For) -> Option<usize> {
+        self.levels.iter().position(|it| std::ptr::eq(it.counted, counted))
+    }
+
+    /// The loop that has SIMD code, of this one and those around it.
+    pub fn simd_level(&self, level: usize) -> Option<usize> {
+        self.levels[level].chain.iter().copied().find(|it| self.levels[*it].simd.is_some())
+    }
+
+    /// A stream's stride in one of the loops around it.
+    pub fn stride(&self, stream: usize, level: usize) -> &Expr {
+        let Stream { level: own, strides, .. } = &self.streams[stream];
+        &strides[self.levels[*own].chain.len() - self.levels[level].chain.len()]
+    }
+
+    /// The stride in that loop that would let SIMD code load whole vectors, if it may have it.
+    pub fn packed(&self, stream: usize, level: usize) -> Option<u32> {
+        let first = self.slots.iter().position(|it| it.is_some_and(|it| it.0 == stream))?;
+        let place = self.references[first].place;
+        may_be_packed(place, self.stride(stream, level)).then_some(place.ty.bytes())
+    }
+
+    /// Whether SIMD code for that loop would have to fetch each lane by itself.
+    pub fn is_gathered(&self, stream: usize, level: usize) -> bool {
+        self.stride(stream, level).integer() != Some(0) && self.packed(stream, level).is_none()
     }
 
     /// Whether each of a block's outermost loops could be one.
@@ -93,9 +137,9 @@ impl<'a> Nest<'a> {
         self.slots[self.references.iter().position(|it| std::ptr::eq(it.place, place))?]
     }
 
-    /// How many times a level's body runs in all.
-    pub fn iterations(&self, level: usize) -> Expr {
-        let chain = self.levels[level].chain.iter();
+    /// How many times a level's body runs, in one run of the loop `outer`.
+    pub fn iterations(&self, level: usize, outer: usize) -> Expr {
+        let chain = self.levels[level].chain.iter().filter(|it| **it >= outer);
         chain.fold(Expr::i64(1), |product, outer| product * self.levels[*outer].trips.clone())
     }
 
@@ -113,13 +157,58 @@ fn can_be_in_nest(kind: &StmtKind) -> bool {
     match kind {
         // The footprint is settled on entry, so nothing else may write to memory meanwhile.
         Library(call) => {
-            call.function.behaviour().role == Role::Skipped
+            !matches!(call.function, crate::ir::Library::Lane(Lane::Met { .. }))
+                && call.function.behaviour().role == Role::Skipped
                 && call.pointees().all(|(_, written)| !written)
         }
         Assign(..) | Store(..) | If { .. } | For(_) | Block { .. } | Atomic(_) => true,
-        Break(_) | Continue(_) | Stop(_) | Fail(_) => true,
+        Loop { .. } | Break(_) | Continue(_) | Stop(_) | Fail(_) => true,
         _ => false,
     }
+}
+
+fn names_thread(kind: &StmtKind) -> bool {
+    matches!(kind, StmtKind::Library(call) if call.function == Library::Lane(Lane::Become))
+}
+
+/// The outermost loop must be regular, and no loop inside may do better as a nest of its own.
+fn is_worth_tallying(stmt: &Stmt, survey: &Survey) -> bool {
+    let is_level = |stmt: &Stmt| {
+        let StmtKind::For(counted) = &stmt.kind else { return false };
+        survey.loops.iter().any(|it| std::ptr::eq(it.counted, &**counted))
+    };
+    let (whole, mut is_worth) = (std::slice::from_ref(stmt), is_level(stmt));
+    let is_of_threads = contains(whole, names_thread);
+    walk(whole, &mut |inner| {
+        if let Some(own) = untallied(inner).filter(|it| !it.references.is_empty()) {
+            let is_short = own.loops[0].trips.integer().is_some_and(|it| it < SHORTEST_INNER_NEST);
+            is_worth &= is_level(inner) && (is_short || is_of_threads);
+        }
+    });
+    is_worth && survey.references.iter().any(|it| it.address.is_some())
+}
+
+/// Its survey, if it is a loop whose work is known on entry.
+fn untallied(stmt: &Stmt) -> Option<Survey<'_>> {
+    let whole = std::slice::from_ref(stmt);
+    let is_plain = matches!(stmt.kind, StmtKind::For(_)) && !contains(whole, names_thread);
+    is_plain.then(|| Survey::of(whole)).filter(|it| !it.irregular)
+}
+
+/// In a tallied nest, a loop that could be a nest by itself costs what it would as one.
+fn costs_apart(whole: &[Stmt], survey: &Survey) -> Vec<Option<Cost>> {
+    let mut costs = vec![None; survey.loops.len()];
+    walk(whole, &mut |stmt| {
+        let Some(own) = untallied(stmt) else { return };
+        let levels = own.loops.iter().map(|inner| {
+            survey.loops.iter().position(|it| std::ptr::eq(it.counted, inner.counted))
+        });
+        let levels: Option<Vec<usize>> = levels.collect();
+        for (level, cost) in levels.into_iter().flatten().zip(cost::per_iteration(&own)) {
+            costs[level].get_or_insert(cost);
+        }
+    });
+    costs
 }
 
 /// A time loop writes the same elements over and over, and reads back what it wrote. Its inner
@@ -209,8 +298,6 @@ fn streams(survey: &Survey) -> (Vec<Stream>, Vec<Option<(usize, u32)>>) {
                     .chain(Some(*level))
                     .map(|outer| address.bytes.term(outer))
                     .collect(),
-                packed: may_be_packed(place, &address.bytes.term(*level))
-                    .then_some(place.ty.bytes()),
             });
             streams.len() - 1
         });

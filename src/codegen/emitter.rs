@@ -255,6 +255,11 @@ impl<'m, 'a> Emitter<'m, 'a> {
 
     pub fn branch_if(&mut self, condition: &Expr, target: Target) {
         self.expr(condition);
+        self.branch_on_stack(target);
+    }
+
+    /// Takes its condition from the stack.
+    pub fn branch_on_stack(&mut self, target: Target) {
         let depth = self.depth(target);
         self.code().br_if(depth);
     }

@@ -8,9 +8,8 @@ use crate::ir::{Expr, Lane, Library, LibraryCall, Program, StmtKind, Var, walk};
 use std::collections::BTreeMap;
 use wasm_encoder::BlockType;
 
-const BYTES_PER_LANE: i32 = 8;
 /// A cache line more than they need, so that tables do not share cache sets.
-const TABLE_BYTES: u32 = (Lane::MOST * BYTES_PER_LANE) as u32 + 64;
+const TABLE_BYTES: u32 = Lane::MOST as u32 * 8 + 64;
 
 /// Each variable's table, and where the last one ends.
 pub fn tables(program: &Program, mut address: u32) -> (BTreeMap<Var, u32>, u32) {
@@ -29,24 +28,29 @@ pub fn tables(program: &Program, mut address: u32) -> (BTreeMap<Var, u32>, u32) 
     (tables, address)
 }
 
+/// How far into its variable's table a call reaches.
+pub fn entry(call: &LibraryCall, var: Var) -> Expr {
+    call.arguments[0].clone() * Expr::i32(var.ty.bytes() as i32)
+}
+
 impl Emitter<'_, '_> {
     /// Returns whether the call is dealt with, which is without the runtime wherever it can be.
     pub fn lane_call(&mut self, call: &LibraryCall) -> bool {
         let Library::Lane(function) = call.function else { return false };
-        let entry = || call.arguments[0].clone() * Expr::i32(BYTES_PER_LANE);
         match function {
             Lane::Keep(var) => {
-                self.expr(&entry());
+                self.expr(&entry(call, var));
                 self.expr(&call.arguments[1]);
                 let table = self.module.tables[&var];
                 store(&mut self.code(), var.ty, table);
             }
             Lane::Recall(var) => {
-                self.expr(&entry());
+                self.expr(&entry(call, var));
                 let table = self.module.tables[&var];
                 load(&mut self.code(), var.ty, table);
                 self.set(call.results[0]);
             }
+            Lane::Become if self.nest.as_ref().is_some_and(|it| it.fast.is_some()) => {}
             Lane::Become | Lane::Met { .. } => {
                 self.code().global_get(WATCHING);
                 self.expect(false);

@@ -32,7 +32,7 @@ impl Stretch {
         self.first.clone() + Expr::from(self.next).convert(self.first.ty()) * self.step.clone()
     }
 
-    fn is_over(&self) -> Expr {
+    pub fn is_over(&self) -> Expr {
         Expr::compare(Comparison::GreaterOrEqual, self.next.into(), self.end.clone())
     }
 }
@@ -40,7 +40,7 @@ impl Stretch {
 impl<'a> Emitter<'_, 'a> {
     pub fn counted_loop(&mut self, stmt: &'a Stmt, counted: &'a For, treatment: &Treatment) {
         if self.nest.is_some() {
-            return self.level(counted, None);
+            return self.inner_loop(counted);
         }
         let is_run = self.module.plan.is_none();
         if (is_run || matches!(treatment, Treatment::Price(_)))
@@ -168,7 +168,9 @@ impl<'a> Emitter<'_, 'a> {
         interface.results.retain(|var| !self.is_global(*var));
         let function = self.chunk_function(&interface, &[], |inner, chunk, _| {
             let calls = contains(&counted.body, |kind| matches!(kind, StmtKind::Call(_)));
-            inner.tally = (!calls).then(|| [(); 3].map(|()| inner.scratch(Type::I64)));
+            if !calls {
+                inner.begin_tally();
+            }
             let stretch = inner.chunk(counted, chunk);
             inner.iterate(counted, &stretch, |_, _| {}, |_| {});
         });

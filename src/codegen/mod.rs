@@ -15,6 +15,8 @@ mod nest;
 mod replay;
 mod scalar;
 mod simd;
+mod simd_expr;
+mod simd_flow;
 mod simd_memory;
 mod simd_ops;
 mod site;

@@ -12,11 +12,15 @@ use std::rc::Rc;
 const WORTH_REPORTING: i64 = 16;
 /// The same for a nest that only reads, inside another loop: its windows stay open.
 const WORTH_REPORTING_OFTEN: i64 = 512;
+/// And for one inside another loop whose work is counted alike either way.
+const WORTH_REPORTING_TALLIED: i64 = 64;
 
 pub struct InNest<'a> {
     pub nest: Rc<Nest<'a>>,
     /// `None` in the checked function.
     pub fast: Option<Fast>,
+    /// The innermost of its levels that is open.
+    pub level: usize,
 }
 
 #[derive(Clone)]
@@ -47,20 +51,22 @@ impl<'a> Emitter<'_, 'a> {
             let last = root.first.clone() + trips.convert(root.var.ty) * root.step.clone();
             return self.assign(root.var, &last);
         }
-        let innermost = (0..nest.levels.len()).filter(|level| nest.levels[*level].is_innermost);
+        let is_leaf = |level: &usize| nest.levels.iter().all(|it| it.chain.get(1) != Some(level));
+        let leaves = (0..nest.levels.len()).filter(is_leaf);
         let iterations =
-            self.bind(&innermost.fold(Expr::i64(0), |sum, level| sum + nest.iterations(level)));
+            self.bind(&leaves.fold(Expr::i64(0), |sum, level| sum + nest.iterations(level, 0)));
         let (nest, is_one_of_many) = (Rc::new(nest), self.tally.is_some());
-        let least = match is_one_of_many && !nest.references.iter().any(|it| it.writes()) {
-            true => WORTH_REPORTING_OFTEN,
-            false => WORTH_REPORTING,
+        let least = match is_one_of_many {
+            true if nest.is_tallied() => WORTH_REPORTING_TALLIED,
+            true if !nest.references.iter().any(|it| it.writes()) => WORTH_REPORTING_OFTEN,
+            _ => WORTH_REPORTING,
         };
         let is_long =
             Expr::compare(Comparison::GreaterOrEqual, iterations.clone(), Expr::i64(least));
         let in_place = |this: &mut Self| {
-            this.count_nest(&nest);
-            this.nest = Some(InNest { nest: nest.clone(), fast: None });
-            this.level(root, None);
+            this.count_level(&nest, 0, Expr::i64(1));
+            this.nest = Some(InNest { nest: nest.clone(), fast: None, level: 0 });
+            this.level(0, None);
             this.nest = None;
         };
         match is_long.constant() {
@@ -97,14 +103,16 @@ impl<'a> Emitter<'_, 'a> {
                 starts.iter().rev().for_each(|start| this.pop_into(*start));
             });
             this.code().else_();
-            this.count_nest(nest);
+            this.count_level(nest, 0, Expr::i64(1));
         });
-        let size = match nest.levels[0].is_innermost {
-            true => Expr::i64(CHUNK),
-            false => self.bind(
-                &(Expr::i64(4 * CHUNK) * trips.clone() / iterations.max(Expr::i64(1)))
-                    .max(Expr::i64(1)),
-            ),
+        let size = match nest.levels.len() {
+            1 => Expr::i64(CHUNK),
+            _ => {
+                let least =
+                    Expr::i64(nest.levels[0].simd.as_ref().map_or(1, |_| Simd::WIDTH.into()));
+                let share = Expr::i64(4 * CHUNK) * trips.clone() / iterations.max(Expr::i64(1));
+                self.bind(&((share / least.clone()).max(Expr::i64(1)) * least))
+            }
         };
         let interface = self.interface(stmt);
         let extra = [&[lowering], &starts[..]].concat();
@@ -137,7 +145,9 @@ impl<'a> Emitter<'_, 'a> {
             nest.streams.iter().flat_map(|it| [&it.pointer].into_iter().chain(&it.strides));
         let placed = nest.references.iter().zip(&nest.slots).filter(|(_, slot)| slot.is_some());
         let stretches = placed.flat_map(|(it, _)| it.stretches.values().flatten());
-        self.report_work();
+        if !nest.is_tallied() {
+            self.report_work();
+        }
         self.arguments(in_bounds.iter().chain(trips).chain(streams).chain(stretches));
         let site = site(nest, &|place| self.contest(place).is_some());
         self.ask(SiteKind::Nest(NestSite {
@@ -154,19 +164,34 @@ impl<'a> Emitter<'_, 'a> {
             pointers: starts.iter().map(|_| self.scratch(Type::I32)).collect(),
             counters: vec![None; nest.levels.len()],
         });
-        self.nest = Some(InNest { nest: nest.clone(), fast });
-        self.level(nest.levels[0].counted, Some(chunk));
+        self.nest = Some(InNest { nest: nest.clone(), fast, level: 0 });
+        if nest.is_tallied() {
+            self.begin_tally();
+        }
+        self.level(0, Some(chunk));
     }
 
-    /// One of the nest's loops: a chunk of the outermost, or the whole of another.
-    pub fn level(&mut self, counted: &'a For, chunk: Option<[Var; 2]>) {
+    /// A loop inside a nest.
+    pub fn inner_loop(&mut self, counted: &'a For) {
+        let InNest { nest, level: outer, .. } = self.nest.as_ref().expect("it is inside a nest");
+        let (nest, outer) = (nest.clone(), *outer);
+        let Some(index) = nest.level_of(counted) else {
+            let stretch = self.whole(counted, &counted.trips());
+            return self.iterate(counted, &stretch, |_, _| {}, |_| {});
+        };
+        if nest.levels[outer].is_tallied {
+            self.count_level(&nest, index, Expr::i64(1));
+        }
+        self.nest.iter_mut().for_each(|it| it.level = index);
+        self.level(index, None);
+        self.nest.iter_mut().for_each(|it| it.level = outer);
+    }
+
+    /// One of the nest's levels: a chunk of the outermost, or the whole of another.
+    fn level(&mut self, index: usize, chunk: Option<[Var; 2]>) {
         let nest = self.nest.as_ref().expect("levels are inside nests").nest.clone();
-        let index = nest
-            .levels
-            .iter()
-            .position(|it| std::ptr::eq(it.counted, counted))
-            .expect("a nest lists its loops");
         let level = &nest.levels[index];
+        let counted = level.counted;
         let stretch = match chunk {
             Some(chunk) => self.chunk(counted, chunk),
             None => self.whole(counted, &level.trips),
@@ -183,9 +208,7 @@ impl<'a> Emitter<'_, 'a> {
                 fast.lowering.into(),
                 Expr::i32(Lowering::Simd as i32),
             );
-            self.when(&allowed, |this| {
-                this.simd_loop(&nest, counted, simd, &stretch, &strides, &sums)
-            });
+            self.when(&allowed, |this| this.simd_loop(&nest, index, simd, &stretch, &sums));
         }
         let advance = |this: &mut Self| {
             this.advance_pointers(&strides, 1);
@@ -202,13 +225,13 @@ impl<'a> Emitter<'_, 'a> {
         }
     }
 
-    /// Returns the level's own streams: each one's number, its pointer and its stride.
-    fn aim_pointers(
+    /// Returns the level's own streams: each one's pointer and its stride.
+    pub fn aim_pointers(
         &mut self,
         nest: &Nest,
         level: usize,
         stretch: &Stretch,
-    ) -> Vec<(usize, Var, Expr)> {
+    ) -> Vec<(Var, Expr)> {
         let Some(fast) = self.nest.as_mut().and_then(|it| it.fast.as_mut()) else {
             return Vec::new();
         };
@@ -226,13 +249,13 @@ impl<'a> Emitter<'_, 'a> {
                     address + narrow(&counter.into()) * narrow(stride)
                 });
             self.assign(fast.pointers[index], &address);
-            (index, fast.pointers[index], self.bind(&narrow(&stream.strides[0])))
+            (fast.pointers[index], self.bind(&narrow(&stream.strides[0])))
         };
         own.map(aim).collect()
     }
 
-    pub fn advance_pointers(&mut self, strides: &[(usize, Var, Expr)], iterations: u32) {
-        for (_, pointer, stride) in strides {
+    pub fn advance_pointers(&mut self, strides: &[(Var, Expr)], iterations: u32) {
+        for (pointer, stride) in strides {
             self.assign(
                 *pointer,
                 &(Expr::from(*pointer) + stride.clone() * Expr::i32(iterations as i32)),
@@ -251,7 +274,7 @@ impl<'a> Emitter<'_, 'a> {
 
     /// The running pointer for this very occurrence of a place, and the bytes to add to it.
     pub fn stream(&self, place: &Place) -> Option<(Var, u32)> {
-        let InNest { nest, fast } = self.nest.as_ref()?;
+        let InNest { nest, fast, .. } = self.nest.as_ref()?;
         let (stream, offset) = nest.slot(place)?;
         Some((fast.as_ref()?.pointers[stream], offset))
     }
@@ -267,12 +290,13 @@ impl<'a> Emitter<'_, 'a> {
 }
 
 fn site(nest: &Nest, is_contested: &dyn Fn(&Place) -> bool) -> NestSite {
-    let streams = nest.streams.iter().map(|stream| {
-        let level = &nest.levels[stream.level];
+    let streams = nest.streams.iter().enumerate().map(|(index, stream)| {
+        let (chain, simd) =
+            (nest.levels[stream.level].chain.clone(), nest.simd_level(stream.level));
         NestStream {
-            chain: level.chain.clone(),
-            in_simd: level.simd.is_some(),
-            packed: stream.packed,
+            across: chain.iter().position(|level| Some(*level) == simd),
+            packed: simd.and_then(|level| nest.packed(index, level)),
+            chain,
         }
     });
     let references = nest.references.iter().enumerate().filter_map(|(index, it)| {

@@ -1,118 +1,149 @@
-//! An innermost loop, four iterations at a time. Scalar code runs whatever is left over.
-//!
-//! Both arms of an `if` are computed, under a mask that decides which lanes keep the result.
+//! A loop, eight iterations at a time in two groups of four. Scalar code runs whatever is left over.
 
 use super::emitter::Emitter;
 use super::loops::Stretch;
 use super::nest::PartialSums;
-use super::scalar::by_squaring;
+use super::simd_flow::{Jumps, Mask};
 use super::simd_memory::{Held, Spot};
 use super::simd_ops::Lanes;
-use crate::analysis::{Accumulation, Nest, Simd, Vars, assigned, identity};
-use crate::ir::{BinaryOp, Comparison, Expr, For, Place, Stmt, StmtKind, Type, UnaryOp, Var, walk};
-use std::collections::BTreeMap;
+use crate::analysis::{Nest, Simd, Vars, assigned, contains, exposed, identity, is_loop};
+use crate::ir::{Comparison, Expr, For, Place, Stmt, StmtKind, Type, Var, label_of, walk};
+use std::{collections::BTreeMap, ops::Range};
 
 /// Fewer bytes than this are quicker to copy in a loop than with a call.
 const SHORTEST_COPY: i32 = 512;
+const GROUPS: u32 = Simd::WIDTH / Simd::LANES;
 
-struct Body<'s> {
-    nest: &'s Nest<'s>,
-    counter: Var,
-    stretch: &'s Stretch,
-    /// Each of the loop's streams: its number, its pointer and its stride.
-    streams: &'s [(usize, Var, Expr)],
-    varying: Vars,
+pub struct Body<'s> {
+    pub nest: &'s Nest<'s>,
+    level: usize,
+    pub stretch: &'s Stretch,
+    /// For each stream inside the loop, its pointer and the bytes from one lane to the next.
+    streams: BTreeMap<usize, (Var, Expr)>,
+    pub varying: Vars,
     /// Worked out before the loop.
-    invariants: Vec<(Expr, Lanes)>,
-    vars: BTreeMap<Var, Lanes>,
-    held: Held,
-    /// The iterations that this group is ahead of the pointers.
-    ahead: u32,
+    pub invariants: Vec<(Expr, Lanes)>,
+    /// For each group.
+    pub vars: BTreeMap<(Var, u32), Lanes>,
+    pub held: Held,
+    /// The groups that go through each statement together.
+    pub groups: Range<u32>,
+    pub jumps: Jumps,
+    /// The statements being compiled count their own work.
+    pub is_tallied: bool,
 }
 
-impl<'a> Emitter<'_, 'a> {
+impl Emitter<'_, '_> {
     pub fn simd_loop(
         &mut self,
         nest: &Nest,
-        counted: &For,
+        level: usize,
         simd: &Simd,
         stretch: &Stretch,
-        streams: &[(usize, Var, Expr)],
         sums: &[PartialSums],
     ) {
-        let packed = streams.iter().map(|(index, pointer, stride)| {
-            (
-                *index,
-                *pointer,
-                nest.streams[*index].packed.map_or(stride.clone(), |bytes| Expr::i32(bytes as i32)),
-            )
-        });
-        let streams = &packed.collect::<Vec<_>>();
-        let mut varying = assigned(&counted.body);
-        varying.insert(counted.var);
-        let (invariants, vars) = (Vec::new(), BTreeMap::new());
-        let mut body = Body {
-            nest,
-            counter: counted.var,
-            stretch,
-            streams,
-            varying,
-            invariants,
-            vars,
-            held: Held::default(),
-            ahead: 0,
-        };
-        walk(&counted.body, &mut |stmt| match &stmt.kind {
-            StmtKind::Store(_, value) => self.hoist(&mut body, value),
-            _ => stmt.each_expr(&mut |expr| self.hoist(&mut body, expr)),
-        });
+        let counted = nest.levels[level].counted;
+        let mut body = self.simd_body(nest, level, simd, stretch);
         if let [Stmt { kind: StmtKind::Store(target, Expr::Load(source)), .. }] = &counted.body[..]
         {
             self.copy_at_once(&body, target, source);
         }
-        for var in &simd.privates {
-            body.vars.insert(*var, self.lanes(var.ty));
-        }
-        for reduction in &simd.reductions {
-            let start =
-                identity(reduction.op, reduction.var.ty).expect("a reduction has an identity");
-            body.vars.insert(reduction.var, self.splat(&start));
-        }
-        let width = Simd::WIDTH;
-        let limit = self.bind(
-            &(stretch.end.clone() - Expr::i64(i64::from(width) + i64::from(simd.keeps_last))),
-        );
-        let has_room = Expr::compare(Comparison::LessOrEqual, stretch.next.into(), limit);
+        let own = body.streams.iter().filter(|(stream, _)| nest.streams[**stream].level == level);
+        let own: Vec<(Var, Expr)> = own.map(|(_, it)| it.clone()).collect();
+        let together = if body.is_better_together(simd) { GROUPS } else { 1 };
+        let width = i64::from(Simd::WIDTH);
+        let limit = stretch.end.clone() - Expr::i64(width + i64::from(simd.keeps_last));
+        let has_room =
+            Expr::compare(Comparison::LessOrEqual, stretch.next.into(), self.bind(&limit));
         self.when(&has_room, |this| {
             this.repeat(|this, again| {
-                for group in 0..width / Simd::LANES {
-                    body.ahead = group * Simd::LANES;
-                    this.simd_block(&mut body, &counted.body, None);
+                for first in (0..GROUPS).step_by(together as usize) {
+                    body.groups = first..first + together;
+                    this.simd_iteration(&mut body, counted, Mask::All);
                 }
-                this.advance_pointers(streams, width);
-                this.assign(stretch.next, &(Expr::from(stretch.next) + Expr::i64(width.into())));
+                this.advance_pointers(&own, Simd::WIDTH);
+                this.assign(stretch.next, &(Expr::from(stretch.next) + Expr::i64(width)));
                 this.branch_if(&has_room, again);
             });
         });
         for reduction in &simd.reductions {
+            let (op, var) = (reduction.op, reduction.var);
+            let [first, second] = [0, 1].map(|group| body.vars[&(var, group)]);
             let kept = sums.iter().find(|it| it.reduction == *reduction);
+            let all = if kept.is_some() { first } else { self.lanes_binary(op, first, second) };
             for lane in 0..Simd::LANES {
-                let value = self.lane(body.vars[&reduction.var], lane);
+                let value = self.lane(all, lane);
                 match kept {
                     Some(sums) => self.assign(sums.lanes[lane as usize], &value),
-                    None => self.assign(
-                        reduction.var,
-                        &Expr::binary(reduction.op, reduction.var.into(), value),
-                    ),
+                    None => self.assign(var, &Expr::binary(op, var.into(), value)),
                 }
             }
         }
     }
 
+    fn simd_body<'s>(
+        &mut self,
+        nest: &'s Nest<'s>,
+        level: usize,
+        simd: &Simd,
+        stretch: &'s Stretch,
+    ) -> Body<'s> {
+        let counted = nest.levels[level].counted;
+        let fast = self.nest.as_ref().and_then(|it| it.fast.clone()).expect("SIMD code is fast");
+        let mut streams = BTreeMap::new();
+        for (index, stream) in nest.streams.iter().enumerate() {
+            if nest.levels[stream.level].chain.contains(&level) {
+                let stride = match nest.packed(index, level) {
+                    Some(bytes) => Expr::i32(bytes as i32),
+                    None => self.bind(&nest.stride(index, level).clone().convert(Type::I32)),
+                };
+                streams.insert(index, (fast.pointers[index], stride));
+            }
+        }
+        let mut vars = BTreeMap::new();
+        for group in 0..GROUPS {
+            vars.extend(simd.privates.iter().map(|var| ((*var, group), self.lanes(var.ty))));
+            for reduction in &simd.reductions {
+                let (op, var) = (reduction.op, reduction.var);
+                let shared = vars.get(&(var, 0)).copied().filter(|_| Simd::rounds(*reduction));
+                let start = identity(op, var.ty).expect("a reduction has an identity");
+                vars.insert((var, group), shared.unwrap_or_else(|| self.splat(&start)));
+            }
+        }
+        let mut varying = assigned(&counted.body);
+        varying.insert(counted.var);
+        let (invariants, held, jumps) = Default::default();
+        let (groups, is_tallied) = (0..GROUPS, nest.levels[level].is_tallied);
+        let mut body = Body {
+            nest,
+            level,
+            stretch,
+            streams,
+            varying,
+            invariants,
+            vars,
+            held,
+            groups,
+            jumps,
+            is_tallied,
+        };
+        walk(&counted.body, &mut |stmt| match &stmt.kind {
+            StmtKind::Assign(var, value) if body.is_valued(*var) => self.hoist(&mut body, value),
+            StmtKind::For(it) if body.is_valued(it.var) => self.hoist(&mut body, &it.first),
+            StmtKind::Store(_, value) | StmtKind::If { condition: value, .. } => {
+                self.hoist(&mut body, value)
+            }
+            _ => {}
+        });
+        body
+    }
+
     /// The engine's own copy uses the widest vectors that the processor has.
     fn copy_at_once(&mut self, body: &Body, target: &Place, source: &Place) {
-        let (size, spots) =
-            (Expr::i32(target.ty.bytes() as i32), [target, source].map(|place| body.spot(place)));
+        let (size, spots) = (
+            Expr::i32(target.ty.bytes() as i32),
+            [target, source].map(|place| body.spot(place, 0)),
+        );
         if spots.iter().any(|spot| spot.stride != size) {
             return;
         }
@@ -130,127 +161,64 @@ impl<'a> Emitter<'_, 'a> {
             this.assign(body.stretch.next, &body.stretch.end);
         });
     }
-
-    fn hoist(&mut self, body: &mut Body, expr: &Expr) {
-        if Simd::is_invariant(expr, &body.varying) {
-            if !body.invariants.iter().any(|(known, _)| is_same(known, expr)) {
-                body.invariants.push((expr.clone(), self.splat(expr)));
-            }
-        } else if !matches!(expr, Expr::Load(_)) {
-            expr.each_operand(&mut |operand| self.hoist(body, operand));
-        }
-    }
-
-    fn simd_block(&mut self, body: &mut Body, block: &[Stmt], mask: Option<Lanes>) {
-        block.iter().for_each(|stmt| self.simd_stmt(body, stmt, mask));
-    }
-
-    fn simd_stmt(&mut self, body: &mut Body, stmt: &Stmt, mask: Option<Lanes>) {
-        match &stmt.kind {
-            StmtKind::Assign(var, value) => {
-                let old = body.vars[var];
-                let new = match Accumulation::of(stmt)
-                    .filter(|it| matches!(it.op, BinaryOp::Min | BinaryOp::Max))
-                {
-                    Some(Accumulation { op, value, .. }) => {
-                        let value = self.simd_expr(body, value);
-                        self.lanes_binary(op, old, value)
-                    }
-                    None => self.simd_expr(body, value),
-                };
-                let new = mask.map_or(new, |mask| self.lanes_select(mask, new, old));
-                self.lanes_copy(new, old);
-            }
-            StmtKind::Store(place, value) => {
-                let (mut new, spot) = (self.simd_expr(body, value), body.spot(place));
-                if let Some(mask) = mask {
-                    let old = self.lanes_load(place.ty, &spot, &mut body.held);
-                    new = self.lanes_select(mask, new, old);
-                }
-                self.lanes_store(new, &spot, &mut body.held);
-            }
-            StmtKind::If { condition, then, otherwise } => {
-                // A copy, since the arms may assign a variable that is the condition.
-                let (condition, taken) = (self.simd_expr(body, condition), self.lanes(Type::Bool));
-                self.lanes_copy(condition, taken);
-                let not_taken = self.lanes_unary(UnaryOp::Not, taken);
-                for (arm, lanes) in [(then, taken), (otherwise, not_taken)] {
-                    let lanes =
-                        mask.map_or(lanes, |outer| self.lanes_binary(BinaryOp::And, outer, lanes));
-                    self.simd_block(body, arm, Some(lanes));
-                }
-            }
-            _ => unreachable!("analysis admits no other statement to a SIMD loop"),
-        }
-    }
-
-    fn simd_expr(&mut self, body: &mut Body, expr: &Expr) -> Lanes {
-        if let Some((_, lanes)) = body.invariants.iter().find(|(known, _)| is_same(known, expr)) {
-            return *lanes;
-        }
-        let mut operands = Vec::new();
-        if !matches!(expr, Expr::Load(_)) {
-            expr.each_operand(&mut |operand| operands.push(self.simd_expr(body, operand)));
-        }
-        match (expr, &operands[..]) {
-            (Expr::Var(var), _) if *var == body.counter => {
-                let step = &body.stretch.step;
-                let first = self
-                    .splat(&(body.stretch.value() + step.clone() * Expr::i32(body.ahead as i32)));
-                let ramp = self.ramp(step);
-                self.lanes_binary(BinaryOp::Add, first, ramp)
-            }
-            (Expr::Var(var), _) => body.vars[var],
-            (Expr::Load(place), _) => self.lanes_load(place.ty, &body.spot(place), &mut body.held),
-            (Expr::Unary(op, _), &[a]) => self.lanes_unary(*op, a),
-            (Expr::Binary(op, _, divisor), &[a, _]) if op.divides() && a.ty == Type::I32 => {
-                let quotients = [0, 1, 2, 3]
-                    .map(|lane| Expr::binary(*op, self.lane(a, lane), (**divisor).clone()));
-                self.gather(&quotients)
-            }
-            (Expr::Binary(op, ..), &[a, b]) => self.lanes_binary(*op, a, b),
-            (Expr::Compare(comparison, ..), &[a, b]) => self.lanes_compare(*comparison, a, b),
-            (Expr::Select(..), &[mask, a, b]) => self.lanes_select(mask, a, b),
-            (Expr::Convert(ty, _), &[a]) => self.lanes_convert(a, *ty),
-            (Expr::Power(_, exponent), &[a, _]) => {
-                self.lanes_power(a, exponent.integer().unwrap_or_default())
-            }
-            _ => unreachable!("analysis admits no other expression to a SIMD loop"),
-        }
-    }
-
-    fn lanes_power(&mut self, base: Lanes, exponent: i64) -> Lanes {
-        let one = Expr::number(base.ty, 1);
-        if exponent == 0 {
-            return self.splat(&one);
-        }
-        let result = by_squaring(base, exponent.unsigned_abs(), |a, b| {
-            self.lanes_binary(BinaryOp::Multiply, *a, *b)
-        });
-        if exponent > 0 {
-            return result;
-        }
-        let one = self.splat(&one);
-        self.lanes_binary(BinaryOp::Divide, one, result)
-    }
 }
 
-/// Equality that tells the two zeros apart, and finds a NaN equal to itself.
-fn is_same(a: &Expr, b: &Expr) -> bool {
-    if let (Some(x), Some(y)) =
-        (a.constant().and_then(|it| it.as_float()), b.constant().and_then(|it| it.as_float()))
-    {
-        return a.ty() == b.ty() && x.to_bits() == y.to_bits();
+impl<'s> Body<'s> {
+    pub fn counted(&self) -> &'s For {
+        self.nest.levels[self.level].counted
     }
-    a == b
-}
 
-impl Body<'_> {
-    fn spot(&self, place: &Place) -> Spot {
+    pub fn is_valued(&self, var: Var) -> bool {
+        self.vars.contains_key(&(var, 0))
+    }
+
+    pub fn spot(&self, place: &Place, group: u32) -> Spot {
         let (stream, offset) =
             self.nest.slot(place).expect("every reference in a SIMD loop has a stream");
-        let (_, pointer, stride) =
-            self.streams.iter().find(|it| it.0 == stream).expect("the stream is this loop's");
-        Spot { pointer: *pointer, offset, stride: stride.clone(), ahead: self.ahead }
+        let (pointer, stride) = self.streams[&stream].clone();
+        Spot { pointer, offset, stride, ahead: group * Simd::LANES }
+    }
+
+    /// Whether no lane that sits out an assignment in this block will ever read the old value. The
+    /// variable is read only there: after it is assigned, or in a loop to which no lane returns.
+    pub fn is_own(&self, var: Var, block: &[Stmt]) -> bool {
+        let reads = |block| {
+            let mut count = 0;
+            walk(block, &mut |stmt| {
+                stmt.each_expr(&mut |expr| count += usize::from(expr.uses(var)))
+            });
+            count
+        };
+        let whole = &self.counted().body;
+        let is_outer_loop = whole.iter().any(|stmt| {
+            let label = label_of(&stmt.kind).filter(|_| is_loop(&stmt.kind));
+            stmt.blocks().any(|it| std::ptr::eq(&it[..], block))
+                && label.is_some()
+                && !contains(block, |it| matches!(it, StmtKind::Continue(to) if Some(*to) == label))
+        });
+        reads(block) == reads(whole)
+            && !exposed(whole).contains(&var)
+            && (is_outer_loop || !exposed(block).contains(&var))
+    }
+
+    /// Whether it goes the same way for long stretches of the loop.
+    pub fn is_steady(&self, condition: &Expr) -> bool {
+        let mut others = self.varying.clone();
+        others.remove(&self.counted().var);
+        Simd::is_invariant(condition, &others)
+    }
+
+    /// Side by side, the groups fill each other's waits in inner loops, and share a branch. One
+    /// after the other, they need half the registers, and add up in order.
+    fn is_better_together(&self, simd: &Simd) -> bool {
+        let mut inside = self.nest.levels.iter().filter(|it| it.chain[1..].contains(&self.level));
+        let is_crowded =
+            inside.any(|it| Simd::partial_sums(it.counted).iter().any(|it| it.var.ty == Type::F64));
+        let branches = self.counted().body.iter().any(
+            |it| matches!(&it.kind, StmtKind::If { condition, .. } if self.is_steady(condition)),
+        );
+        (branches || !self.nest.levels[self.level].is_innermost)
+            && !is_crowded
+            && !simd.reductions.iter().any(|it| Simd::rounds(*it))
     }
 }

@@ -1,10 +1,10 @@
 //! Loads and stores of four lanes.
 
-use super::element::{at, load};
+use super::element::at;
 use super::emitter::Emitter;
 use super::simd_ops::Lanes;
 use crate::ir::{Expr, Type, Var};
-use wasm_encoder::ValType;
+use wasm_encoder::{InstructionSink, ValType};
 
 /// Where the four lanes of one reference are.
 pub struct Spot {
@@ -56,13 +56,16 @@ impl Spot {
 
 impl Emitter<'_, '_> {
     pub fn lanes_load(&mut self, ty: Type, spot: &Spot, held: &mut Held) -> Lanes {
-        if spot.stride.integer() == Some(0) {
-            self.get(spot.pointer);
-            load(&mut self.code(), ty, spot.offset);
-            return self.spread(ty);
-        }
         let loaded = self.build(ty, |this, half| match spot.packed(ty, half) {
-            Some(address) => this.whole_vector(spot, address, held),
+            Some(address) => this.whole_vector(spot, address, held, |code| {
+                code.v128_load(at(address));
+            }),
+            None if spot.stride.integer() == Some(0) => {
+                this.whole_vector(spot, spot.offset, held, |code| match ty {
+                    Type::F64 => _ = code.v128_load64_splat(at(spot.offset)),
+                    _ => _ = code.v128_load32_splat(at(spot.offset)),
+                })
+            }
             None => this.lane_by_lane(spot, ty, half),
         });
         match ty {
@@ -71,11 +74,18 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn whole_vector(&mut self, spot: &Spot, address: u32, held: &mut Held) {
+    fn whole_vector(
+        &mut self,
+        spot: &Spot,
+        address: u32,
+        held: &mut Held,
+        load: impl Fn(&mut InstructionSink),
+    ) {
         let local = held.find(spot, address).unwrap_or_else(|| {
             let local = self.borrow(ValType::V128);
             self.get(spot.pointer);
-            self.code().v128_load(at(address)).local_set(local);
+            load(&mut self.code());
+            self.code().local_set(local);
             held.0.push(Vector {
                 pointer: spot.pointer,
                 address,

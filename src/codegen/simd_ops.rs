@@ -157,6 +157,18 @@ impl Emitter<'_, '_> {
         })
     }
 
+    pub fn lanes_shift(&mut self, op: BinaryOp, a: Lanes, count: &Expr) -> Lanes {
+        self.build(a.ty, |this, _| {
+            this.code().local_get(a.locals[0]);
+            this.expr(count);
+            match op {
+                BinaryOp::ShiftLeft => this.code().i32x4_shl(),
+                BinaryOp::ShiftRight => this.code().i32x4_shr_u(),
+                _ => this.code().i32x4_shr_s(),
+            };
+        })
+    }
+
     pub fn lanes_compare(&mut self, comparison: Comparison, a: Lanes, b: Lanes) -> Lanes {
         let result = self.apply(a.ty, &[a, b], |code| match comparison {
             Comparison::Equal => by_type!(code, a.ty, i32x4_eq, f32x4_eq, f64x2_eq),

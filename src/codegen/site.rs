@@ -167,6 +167,7 @@ pub enum Shape {
 #[derive(Clone, Debug)]
 pub struct NestSite {
     pub levels: usize,
+    /// Empty if the code tallies its own.
     pub work: Vec<LevelWork>,
     pub streams: Vec<NestStream>,
     /// In the order that an iteration makes them.
@@ -185,8 +186,8 @@ pub struct NestSite {
 pub struct NestStream {
     /// The loops that it has strides for, innermost first.
     pub chain: Vec<usize>,
-    /// Its own loop has SIMD code.
-    pub in_simd: bool,
+    /// Which of them has SIMD code.
+    pub across: Option<usize>,
     /// The stride that the SIMD code assumes.
     pub packed: Option<u32>,
 }

@@ -16,7 +16,7 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     fn stmt(&mut self, stmt: &'a Stmt) {
-        if self.nest.is_none() {
+        if self.nest.as_ref().is_none_or(|it| it.nest.levels[it.level].is_tallied) {
             self.count_statement(stmt);
         }
         let treatment = self.module.plan.map_or(&Treatment::Run, |plan| plan.treatment(stmt));

@@ -41,6 +41,11 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// From here on, this function counts in locals.
+    pub fn begin_tally(&mut self) {
+        self.tally = Some([(); 3].map(|()| self.variable(&Expr::i64(0))));
+    }
+
     pub fn hand_in_tally(&mut self) {
         if let Some(tally) = self.tally.take() {
             self.count_work(tally.map(Expr::from));
@@ -53,12 +58,16 @@ impl Emitter<'_, '_> {
         self.count_work(Cost::of(stmt).amounts().map(|amount| Expr::i64(amount as i64)));
     }
 
-    /// For a nest too short to report.
-    pub fn count_nest(&mut self, nest: &Nest) {
+    /// So many whole runs of a loop that is not reported. A tallied one counts for itself.
+    pub fn count_level(&mut self, nest: &Nest, outer: usize, times: Expr) {
+        if nest.levels[outer].is_tallied {
+            return;
+        }
+        let inside = || nest.levels.iter().enumerate().filter(|(_, it)| it.chain.contains(&outer));
         self.count_work([0, 1, 2].map(|kind| {
-            let each = nest.levels.iter().map(|level| level.cost.amounts()[kind]).enumerate();
+            let each = inside().map(|(level, it)| (level, it.cost.amounts()[kind]));
             each.filter(|(_, amount)| *amount > 0).fold(Expr::i64(0), |sum, (level, amount)| {
-                sum + nest.iterations(level) * Expr::i64(amount as i64)
+                sum + nest.iterations(level, outer) * Expr::i64(amount as i64) * times.clone()
             })
         }));
     }
@@ -66,6 +75,9 @@ impl Emitter<'_, '_> {
 
 impl LevelWork {
     pub fn of(nest: &Nest) -> Vec<LevelWork> {
+        if nest.is_tallied() {
+            return Vec::new();
+        }
         let each = nest.levels.iter().map(|it| (it.chain.clone(), it.cost));
         let mut levels =
             Vec::from_iter(each.map(|(chain, cost)| LevelWork { chain, cost, stray_bytes: 0 }));

@@ -26,6 +26,7 @@ mod present;
 mod queues;
 mod races;
 mod reads;
+mod reorder;
 mod replay;
 mod sections;
 mod shapes;

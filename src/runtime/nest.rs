@@ -5,10 +5,11 @@
 
 use super::allocation::overlap;
 use super::reads::Use;
+use super::reorder::is_safe_for_simd;
 use super::traffic::Entry;
 use super::validity::{Cells, Footprint};
 use super::{Call, Halt, Runtime};
-use crate::analysis::{Access, Simd};
+use crate::analysis::Access;
 use crate::codegen::{GiveUp, Lowering, NestReference, NestSite};
 use crate::ir::Pointer;
 use crate::trace::Held;
@@ -99,10 +100,10 @@ impl Runtime {
         let (in_bounds, arguments) =
             ([call.arguments[0] != 0, call.arguments[1] != 0], call.arguments);
         let mut sweeps = sweeps(call, nest, &arguments[2..]);
-        self.nest_work(
-            call,
-            &Entry { levels: &nest.work, trips: &arguments[2..], sweeps: &sweeps },
-        );
+        if !nest.work.is_empty() {
+            let entry = Entry { levels: &nest.work, trips: &arguments[2..], sweeps: &sweeps };
+            self.nest_work(call, &entry);
+        }
         if self.sample.is_some() {
             return Ok(Lowering::Checked);
         }
@@ -312,26 +313,4 @@ fn sweeps<'s>(call: &Call, nest: &'s NestSite, arguments: &'s [i64]) -> Vec<Swee
         Some(Sweep { range: sweep.reach(false)?, ..sweep })
     });
     sweeps.collect()
-}
-
-/// SIMD code reorders the accesses in one trip round its loop, so no write may come within a trip
-/// of another access to its element, unless in the very same iteration.
-fn is_safe_for_simd(sweeps: &[Sweep], nest: &NestSite) -> bool {
-    let in_simd = || sweeps.iter().filter(|it| nest.streams[it.reference.stream].in_simd);
-    let is_packed = |it: &Sweep| {
-        nest.streams[it.reference.stream]
-            .packed
-            .is_none_or(|bytes| it.strides[0] == i64::from(bytes))
-    };
-    let is_clear_of = |write: &Sweep, other: &Sweep| {
-        let (distance, stride) = ((write.offset - other.offset).abs(), write.strides[0].abs());
-        let bytes = i64::from(write.reference.bytes.max(other.reference.bytes));
-        let interleaves = stride > 0 && (bytes..=stride - bytes).contains(&(distance % stride));
-        let is_apart = distance >= stride * i64::from(Simd::WIDTH) || interleaves;
-        let is_in_step =
-            write.keeps_step_with(other) && stride >= bytes && (distance == 0 || is_apart);
-        is_in_step || !write.meets(other) || write.chain != other.chain
-    };
-    let mut writes = in_simd().filter(|it| it.it.access == Access::Write);
-    in_simd().all(is_packed) && writes.all(|write| in_simd().all(|other| is_clear_of(write, other)))
 }

@@ -6,7 +6,7 @@ use two_kitchens::ir::{Code, Severity, SourceFile};
 use two_kitchens::model::Machine;
 use two_kitchens::platform::native::Wasmtime;
 use two_kitchens::simulator::{self, Outcome, Report, Request, Rules};
-use two_kitchens::trace::Totals;
+use two_kitchens::trace::{Op, OpKind, Totals, ops};
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -68,6 +68,14 @@ pub fn report(request: &Request, machine: &Machine) -> Report {
 pub fn counts(outcome: &Outcome) -> [u64; 5] {
     let Totals { launches, to_device, to_host, .. } = Totals::of(&outcome.trace.nodes);
     [launches, to_device.count, to_device.bytes.0, to_host.count, to_host.bytes.0]
+}
+
+pub fn flops(outcome: &Outcome) -> u64 {
+    let of = |op: &Op| match op.kind {
+        OpKind::Host(work) | OpKind::Shared { work, .. } | OpKind::Kernel(work) => work.flops,
+        _ => 0,
+    };
+    ops(&outcome.trace.nodes).map(of).sum()
 }
 
 /// The errors and warnings, each with its line, sorted.

@@ -13,6 +13,8 @@ pub enum Directives {
 const ARRAYS: [[&str; 2]; 3] = [["d1", "d2"], ["s1", "s2"], ["k1", "k2"]];
 const SCALARS: [&str; 3] = ["dt", "st", "kt"];
 const INTEGER: usize = 2;
+/// It frees the order of the sum, so gfortran would round differently.
+const SUMMING: &str = "!$acc loop reduction(+:dt, st)\n";
 
 pub fn program(seed: u64, directives: Directives) -> String {
     let random = &mut Random::new(seed);
@@ -22,7 +24,7 @@ implicit none
 integer, parameter :: n = {}, m = {}
 real(8) :: d1(-5:n+5,0:m+1), d2(-5:n+5,0:m+1), dt, dsum
 real(4) :: s1(-5:n+5,0:m+1), s2(-5:n+5,0:m+1), st, smax
-integer :: k1(-5:n+5,0:m+1), k2(-5:n+5,0:m+1), kt, ksum, i, j, step
+integer :: k1(-5:n+5,0:m+1), k2(-5:n+5,0:m+1), kt, ksum, i, j, step, k, turns
 do j = 0, m + 1
 do i = -5, n + 5
 k1(i,j) = mod(i*7 + j*13, 23) - 9; k2(i,j) = mod(i*i + j, 11)
@@ -58,6 +60,9 @@ dt = 0; st = 0; kt = 0; dsum = 0; smax = 0; ksum = 0
         text += &nest(random);
     }
     text += if offloads { "end do\n!$acc end data\n" } else { "end do\n" };
+    if !offloads {
+        text = text.replace(SUMMING, "");
+    }
     text + "print '(4es25.16e3)', d1, d2, dsum, dt\nprint '(6es16.8)', s1, s2, smax, st\nprint '(10i12)', k1, k2, ksum, kt, i, j\nend\n"
 }
 
@@ -86,8 +91,48 @@ fn nest(random: &mut Random) -> String {
     ]);
     let inner = inner.replace("step", "min(step, n)");
     let mut ready = [false; 3];
-    let body: String = (0..1 + random.below(3)).map(|_| statement(random, &mut ready, 2)).collect();
+    let body: String = match random.below(3) {
+        0 => with_inner_loop(random),
+        _ => (0..1 + random.below(3)).map(|_| statement(random, &mut ready, 2)).collect(),
+    };
     format!("do j = 1, m\ndo {inner}\n{body}end do\nend do\n")
+}
+
+/// Each iteration goes round a loop of its own, which may end at a different time in each.
+fn with_inner_loop(random: &mut Random) -> String {
+    let (ty, ready) = (random.below(3), &mut [false; 3]);
+    let (scalar, [own, other]) = (SCALARS[ty], ARRAYS[ty]);
+    let mut text = format!("{scalar} = {other}(i,j); turns = 0\n");
+    ready[ty] = true;
+    let test = |random: &mut Random| {
+        let limit = random.pick(&["1", "3", "8", "mod(i,9)", "k2(i,j)"]);
+        format!("{} {} {limit}", random.pick(&[scalar, "turns"]), random.pick(&["<", ">", "=="]))
+    };
+    let is_guarded = random.below(3) == 0;
+    if is_guarded {
+        text += &format!("if ({}) then\n", test(random));
+    }
+    let (head, at) = match random.below(5) {
+        0 => (format!("do while (turns < 9 .and. {})", test(random)), "i,j"),
+        1 => ("do k = i - 2, i + 3".into(), "k,j"),
+        2 => ("do k = m, 0, -1".into(), "i,k"),
+        3 => (format!("{SUMMING}do k = 1, n"), "k,j"),
+        _ => ("do k = 0, m + 1".into(), "i,k"),
+    };
+    text += &format!("{head}\nturns = turns + 1\n");
+    for _ in 0..1 + random.below(3) {
+        text += &match random.below(7) {
+            0 if !head.starts_with('!') => {
+                format!("if ({}) {}\n", test(random), random.pick(&["exit", "cycle"]))
+            }
+            1 => format!("if ({}) {scalar} = {scalar} - 2\n", test(random)),
+            2 => format!("{own}({}) = {scalar}/2\n", random.pick(&["i,j", "i,j", at])),
+            3 if at != "i,j" => format!("{scalar} = {scalar}/2 + k\n"),
+            _ => format!("{scalar} = {scalar} + {other}({at})\n"),
+        };
+    }
+    text += if is_guarded { "end do\nend if\n" } else { "end do\n" };
+    text + &format!("{own}(i,j) = mod(int({scalar}), 40) + turns + ({scalar} - int({scalar}))\n")
 }
 
 /// `ready` says which scalars this iteration has set.

@@ -2,6 +2,7 @@
 
 mod api;
 mod audit;
+mod barriers;
 mod bugs;
 #[path = "../c/mod.rs"]
 mod c;

@@ -163,7 +163,7 @@ fn is_small(allocate: &Allocate) -> bool {
 
 fn is_worth_walking(nest: &Nest) -> bool {
     let is_short = (0..nest.levels.len())
-        .all(|level| nest.iterations(level).integer().is_some_and(|n| n <= SMALL));
+        .all(|level| nest.iterations(level, 0).integer().is_some_and(|n| n <= SMALL));
     let fills_table =
         |kind: &StmtKind| matches!(kind, StmtKind::Store(place, _) if place.ty == Type::Pointer);
     is_short || contains(&nest.levels[0].counted.body, fills_table)

@@ -5,7 +5,7 @@
 
 use super::{Shape, thread};
 use crate::analysis::affine::{Affine, Scope, is_harmless};
-use crate::analysis::effects::{assigned, contains, mentioned, read_in};
+use crate::analysis::effects::{Vars, assigned, contains, mentioned, read_in};
 use crate::analysis::guards::{Guard, conjuncts};
 use crate::ir::{
     Block, Comparison, Expr, Label, Lane, Library, LoopMode, Program, Span, Stmt, StmtKind, Type,
@@ -48,16 +48,35 @@ pub fn loops(program: &mut Program, mut body: Block, shape: &Shape) -> Block {
     }
     let mut flat = Flat { shape, levels, before: Block::new() };
     while flat.take_guard(&mut merged) || flat.take_stride(program, &mut merged) {}
-    let then = [flat.before, nest(program, flat.levels, merged, shape)].concat();
+    let then =
+        [flat.before, nest(program, flat.levels, merged, shape, LoopMode::Independent)].concat();
     // Threads along an axis that the kernel ignores all do the same, and race.
     match is_all_used.constant() {
         Some(Value::Bool(true)) => then,
-        Some(_) => nest(program, every, body, shape),
+        Some(_) => nest(program, every, body, shape, LoopMode::Independent),
         None => {
-            let otherwise = nest(program, every, body, shape);
+            let otherwise = nest(program, every, body, shape, LoopMode::Independent);
             vec![Stmt::new(shape.span, StmtKind::If { condition: is_all_used, then, otherwise })]
         }
     }
+}
+
+/// Loops over a block's threads, without those that a guard around the whole body turns away.
+/// `surround` adds what each thread does before and after.
+pub fn thread_loops(
+    program: &mut Program,
+    mut body: Block,
+    shape: &Shape,
+    kept: &Vars,
+    surround: impl FnOnce(Block) -> Block,
+) -> Block {
+    let axes = (0..3).rev().filter(|axis| *axis == 0 || shape.threads[*axis].integer() != Some(1));
+    let levels = axes.map(|axis| Level::over(shape.thread[axis], wide(&shape.threads[axis])));
+    let mut flat = Flat { shape, levels: levels.collect(), before: Block::new() };
+    let leads_to_nothing =
+        |body: &Block| body.split_last().is_some_and(|(_, lead)| assigned(lead).is_disjoint(kept));
+    while leads_to_nothing(&body) && flat.take_guard(&mut body) {}
+    nest(program, flat.levels, surround(body), shape, LoopMode::Sequential)
 }
 
 fn wide(value: &Expr) -> Expr {
@@ -68,7 +87,13 @@ fn total(shape: &Shape, axis: usize) -> Expr {
     wide(&shape.blocks[axis]) * wide(&shape.threads[axis])
 }
 
-fn nest(program: &mut Program, levels: Vec<Level>, mut body: Block, shape: &Shape) -> Block {
+fn nest(
+    program: &mut Program,
+    levels: Vec<Level>,
+    mut body: Block,
+    shape: &Shape,
+    mode: LoopMode,
+) -> Block {
     for Level { var, first, last, .. } in levels.into_iter().rev() {
         // An empty range stays empty in 32 bits.
         let last = last.max(first.clone() - Expr::i64(1));
@@ -78,7 +103,7 @@ fn nest(program: &mut Program, levels: Vec<Level>, mut body: Block, shape: &Shap
             outside.push(Stmt::new(shape.span, StmtKind::Assign(name, bound)));
             name.into()
         });
-        outside.push(shape.counted(program, var, bounds, LoopMode::Independent, body));
+        outside.push(shape.counted(program, var, bounds, mode, body));
         body = outside;
     }
     body
@@ -91,7 +116,7 @@ impl Level {
 }
 
 /// `if (outside) return` becomes a branch around the rest.
-fn without_returns(mut body: Block, exit: Label, shape: &Shape) -> Block {
+pub fn without_returns(mut body: Block, exit: Label, shape: &Shape) -> Block {
     let returns = |kind: &StmtKind| matches!(kind, StmtKind::Break(it) if *it == exit);
     let Some(at) = body.iter().position(|it| contains(std::slice::from_ref(it), returns)) else {
         return body;

@@ -5,6 +5,7 @@
 
 mod flat;
 mod memory;
+mod phases;
 mod thread;
 
 use super::Purpose;
@@ -105,6 +106,12 @@ impl Lowering<'_> {
             let mut lanes = Lanes::new(self.program, shape.span);
             let lane = lanes.lane;
             let (own, [before, after]) = memory.settle(lanes.program, Some(lane));
+            if pace == Pace::Loose
+                && let whole = [&own[..], &body].concat()
+                && let Some(phases) = phases::lower(lanes.program, whole, shape, lane)
+            {
+                return [before, self.each_block(phases, shape, pace), after].concat();
+            }
             let exit = thread::take_exit(&mut body);
             let start = [shape.unravel(shape.thread, &shape.threads, lane.into()), own].concat();
             let crew = Crew { first: Expr::i32(0), end: product(&shape.threads, Type::I32), pace };

@@ -75,6 +75,12 @@ impl Races {
         self.watching.is_some()
     }
 
+    /// Whether the loop being watched has had its share, so that shared memory is watched no more.
+    fn is_spent(&self) -> bool {
+        let spent = self.watching.and_then(|site| self.spent.get(&site));
+        spent.is_some_and(|spent| *spent >= ACCESSES_WATCHED)
+    }
+
     /// Whether no iteration has begun, so that a nest which starts now is the watched loop itself.
     fn is_at_start(&self) -> bool {
         self.loops.is_empty()
@@ -267,7 +273,11 @@ impl Runtime {
 
     /// Returns whether a nest can run with no watch on it.
     pub(super) fn clears_nest(&mut self, sweeps: &[Sweep], nest: &NestSite) -> Result<bool, Halt> {
-        let is_contested = nest.stray_contests || sweeps.iter().any(|it| it.reference.contested);
+        let is_open = |it: &Sweep| {
+            it.reference.contested
+                && !(self.allocations[it.it.number].is_shared && self.races.is_spent())
+        };
+        let is_contested = nest.stray_contests || sweeps.iter().any(is_open);
         let Some(in_loop) = nest.watched.filter(|_| is_contested) else { return Ok(true) };
         let is_common = |it: &&Sweep| !self.allocations[it.it.number].is_private;
         let common: Vec<&Sweep> = sweeps.iter().filter(is_common).collect();

@@ -5,6 +5,7 @@ use crate::analysis::Access;
 use crate::codegen::NestSite;
 use crate::runtime::nest::Sweep;
 use crate::runtime::reads::Use;
+use crate::runtime::reorder::common_divisor;
 
 /// Each iteration of the parallel loops has elements of its own, and meets no others.
 pub fn is_free_of_races(sweeps: &[Sweep], nest: &NestSite) -> bool {
@@ -34,13 +35,7 @@ pub fn is_free_of_races(sweeps: &[Sweep], nest: &NestSite) -> bool {
 
 /// Whether they keep to different places in every stride, as two members of a structure do.
 fn interleave(a: &Sweep, b: &Sweep) -> bool {
-    let divisor = |mut a: i64, mut b: i64| {
-        while b != 0 {
-            (a, b) = (b, a % b);
-        }
-        a.abs()
-    };
-    let period = a.strides.iter().chain(b.strides).copied().fold(0, divisor);
+    let period = common_divisor(a.strides.iter().chain(b.strides));
     let clear = i64::from(a.reference.bytes)..=period - i64::from(b.reference.bytes);
     period > 0 && clear.contains(&(b.offset - a.offset).rem_euclid(period))
 }
