@@ -17,6 +17,8 @@ pub struct Allocation {
     pub array: ArrayId,
     /// Unlike its number, never used twice.
     pub serial: u64,
+    /// Changes with its validity or its mappings, to a value that no allocation has had.
+    pub stamp: u64,
     pub bytes: i64,
     /// One thread's own, so that no other can race with it.
     pub is_private: bool,
@@ -155,6 +157,8 @@ pub struct Allocations {
     freed: VecDeque<usize>,
     quarantine: usize,
     pub made: u64,
+    /// The newest.
+    pub stamp: u64,
     /// How many of the first are literals.
     pub literals: usize,
     /// Those that the trace may be out of date on.
@@ -172,6 +176,7 @@ impl Allocations {
             freed: VecDeque::new(),
             quarantine,
             made: 0,
+            stamp: 0,
             literals: 0,
             changed: Vec::new(),
             is_exhausted: false,
@@ -185,7 +190,8 @@ impl Allocations {
             return None;
         }
         self.table.resize_with(self.table.len().max(number + 1), || None);
-        self.table[number] = Some(allocation);
+        self.stamp += 1;
+        self.table[number] = Some(Allocation { stamp: self.stamp, ..allocation });
         self.made += 1;
         Some(number)
     }
@@ -211,6 +217,8 @@ impl Allocations {
     /// For changing its validity. It must exist.
     pub fn edit(&mut self, number: usize, change: impl FnOnce(&mut Allocation)) {
         change(&mut self[number]);
+        self.stamp += 1;
+        self[number].stamp = self.stamp;
         self.is_exhausted |= self[number].validity.is_exhausted();
         if !std::mem::replace(&mut self[number].is_changed, true) {
             self.changed.push(number);

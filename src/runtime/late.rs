@@ -42,6 +42,10 @@ impl Runtime {
         self
     }
 
+    pub(super) fn has_late_queues(&self) -> bool {
+        self.late.is_on
+    }
+
     /// The reason to start over, if the findings from this one on hold any.
     pub(super) fn unordered_since(&self, known: usize) -> Option<Race> {
         let mut new =

@@ -91,6 +91,7 @@ impl Runtime {
             name: name.clone(),
             array: self.trace.name(name),
             serial: self.allocations.made,
+            stamp: 0,
             bytes,
             is_private: site.private,
             is_shared: site.shared,

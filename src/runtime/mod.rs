@@ -21,6 +21,7 @@ mod limits;
 mod multiply;
 mod nest;
 mod outcome;
+mod pass;
 mod picture;
 mod present;
 mod queues;
@@ -99,6 +100,7 @@ pub struct Runtime {
     shapes: shapes::Shapes,
     regions: Vec<Vec<present::Entered>>,
     windows: windows::Windows,
+    passes: pass::Passes,
     findings: findings::Findings,
     records: library::Records,
     streams: library::Streams,
@@ -157,6 +159,7 @@ impl Runtime {
             shapes: shapes::Shapes::default(),
             regions: Vec::new(),
             windows: windows::Windows::default(),
+            passes: pass::Passes::default(),
             findings: findings::Findings::default(),
 
             stdio: library::stdio::State::default(),

@@ -4,6 +4,7 @@
 //! where each access answers for itself.
 
 use super::allocation::overlap;
+use super::pass::Ruling;
 use super::reads::Use;
 use super::reorder::is_safe_for_simd;
 use super::traffic::Entry;
@@ -18,6 +19,8 @@ use std::ops::Range;
 /// One reference of a nest, with this entry's pointers and trip counts.
 pub struct Sweep<'s> {
     pub reference: &'s NestReference,
+    /// Among the nest's references.
+    pub index: usize,
     pub it: Use<'s>,
     /// The byte that the first iteration touches.
     pub offset: i64,
@@ -58,7 +61,7 @@ impl Sweep<'_> {
         })
     }
 
-    fn footprint(&self) -> Footprint {
+    pub fn footprint(&self) -> Footprint {
         let start =
             self.loops(true).fold(self.offset, |at, (stride, first, _)| at + stride * first);
         let loops = self.loops(true).map(|(stride, _, count)| (stride, count));
@@ -97,13 +100,15 @@ impl Runtime {
         call: &mut Call,
         nest: &NestSite,
     ) -> Result<Lowering, Halt> {
+        if let Some(lowering) = self.admit(call, nest) {
+            return Ok(lowering);
+        }
+        let stamp = self.allocations.stamp;
         let (in_bounds, arguments) =
             ([call.arguments[0] != 0, call.arguments[1] != 0], call.arguments);
         let mut sweeps = sweeps(call, nest, &arguments[2..]);
-        if !nest.work.is_empty() {
-            let entry = Entry { levels: &nest.work, trips: &arguments[2..], sweeps: &sweeps };
-            self.nest_work(call, &entry);
-        }
+        let entry = Entry { levels: &nest.work, trips: &arguments[2..], sweeps: &sweeps };
+        let work = (!nest.work.is_empty()).then(|| self.nest_work(call, &entry));
         if self.sample.is_some() {
             return Ok(Lowering::Checked);
         }
@@ -153,9 +158,8 @@ impl Runtime {
                 None => return Ok(Lowering::Checked),
             }
         }
-        if !self.clears_nest(&placed, nest)?
-            || placed.iter().any(|it| self.is_early(it.it, &it.range))
-        {
+        let watch = self.judge_races(&placed, nest)?;
+        if !self.races.lets_in(watch) || placed.iter().any(|it| self.is_early(it.it, &it.range)) {
             return Ok(Lowering::Checked);
         }
         let verdicts: Vec<Verdict> =
@@ -171,11 +175,15 @@ impl Runtime {
         self.results.extend(
             addresses.iter().map(|address| i64::from(address.flatten().unwrap_or_default())),
         );
-        Ok(if is_all_in_memory && is_safe_for_simd(&placed, nest) {
-            Lowering::Simd
-        } else {
-            Lowering::Scalar
-        })
+        let is_safe = is_all_in_memory && is_safe_for_simd(&placed, nest);
+        let lowering = if is_safe { Lowering::Simd } else { Lowering::Scalar };
+        let is_quiet = |(sweep, verdict): (&Sweep, &Verdict)| {
+            matches!(verdict, Verdict::Quiet) || sweep.it.access == Access::Write
+        };
+        if stamp == self.allocations.stamp && placed.iter().zip(&verdicts).all(is_quiet) {
+            self.grant(call, nest, &placed, Ruling { lowering, work, watch });
+        }
+        Ok(lowering)
     }
 
     /// A reference that leaves its array, or the part of it that this side has.
@@ -296,20 +304,15 @@ fn sweeps<'s>(call: &Call, nest: &'s NestSite, arguments: &'s [i64]) -> Vec<Swee
     let (trips, mut rest) = arguments.split_at(nest.levels);
     let streams: Vec<&[i64]> =
         nest.streams.iter().filter_map(|it| rest.split_off(..1 + it.chain.len())).collect();
-    let sweeps = nest.references.iter().filter_map(|reference| {
+    let sweeps = nest.references.iter().enumerate().filter_map(|(index, reference)| {
         let (chain, pointer) =
             (&nest.streams[reference.stream].chain[..], Pointer(streams[reference.stream][0]));
-        let it = Use {
-            number: pointer.allocation(),
-            name: &reference.name,
-            span: reference.span,
-            side: call.side,
-            access: reference.access,
-        };
+        let it = Use::by(reference, pointer.allocation(), call.side);
         let (offset, strides) =
             (pointer.offset() + i64::from(reference.offset), &streams[reference.stream][1..]);
         let stretches = rest.split_off(..2 * reference.guarded.len())?.as_chunks().0;
-        let sweep = Sweep { reference, it, offset, strides, chain, trips, range: 0..0, stretches };
+        let sweep =
+            Sweep { reference, index, it, offset, strides, chain, trips, range: 0..0, stretches };
         Some(Sweep { range: sweep.reach(false)?, ..sweep })
     });
     sweeps.collect()

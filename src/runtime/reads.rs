@@ -3,6 +3,7 @@
 use super::validity::{Cell, Cells, Footprint};
 use super::{Runtime, findings};
 use crate::analysis::Access;
+use crate::codegen::NestReference;
 use crate::ir::{Code, Direction, Side, Span};
 use crate::trace::{Held, OpKind};
 use std::{ops::Range, rc::Rc};
@@ -15,6 +16,12 @@ pub struct Use<'u> {
     pub span: Span,
     pub side: Side,
     pub access: Access,
+}
+
+impl<'u> Use<'u> {
+    pub fn by(reference: &'u NestReference, number: usize, side: Side) -> Use<'u> {
+        Use { number, name: &reference.name, span: reference.span, side, access: reference.access }
+    }
 }
 
 pub fn direction_to(side: Side) -> Direction {

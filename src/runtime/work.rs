@@ -34,7 +34,8 @@ impl Runtime {
         self.add_with_streams(line, work, Work::default());
     }
 
-    pub(super) fn nest_work(&mut self, call: &Call, entry: &Entry) {
+    /// Returns what it has added: the amounts, and the streams' traffic.
+    pub(super) fn nest_work(&mut self, call: &Call, entry: &Entry) -> [Work; 2] {
         let (mut cost, mut stray_bytes) = (Cost::default(), 0u64);
         for level in entry.levels {
             let iterations = entry.iterations(&level.chain);
@@ -50,9 +51,10 @@ impl Runtime {
         }
         let streams = last.1;
         self.add_with_streams(call.span.line, work, streams);
+        [work, streams]
     }
 
-    fn add_with_streams(&mut self, line: Line, mut work: Work, streams: Work) {
+    pub(super) fn add_with_streams(&mut self, line: Line, mut work: Work, streams: Work) {
         work.add(streams);
         if work == Work::default() {
             return;

@@ -30,6 +30,11 @@ impl Runtime {
         }
     }
 
+    /// Whether the ledger must hear of such an access.
+    pub(in crate::runtime) fn is_audited(&self, place: Place, writes: bool) -> bool {
+        self.ledger.minds(place, writes)
+    }
+
     /// Comes before a nest's accesses.
     pub(in crate::runtime) fn audit_nest(&mut self) {
         self.ledger.end_nest();

@@ -15,6 +15,7 @@ mod shadow;
 use explain::Clash;
 
 use super::nest::Sweep;
+use super::pass::Watch;
 use super::reads::Use;
 use super::{Call, Halt, Runtime};
 use crate::analysis::Access;
@@ -81,9 +82,13 @@ impl Races {
         spent.is_some_and(|spent| *spent >= ACCESSES_WATCHED)
     }
 
-    /// Whether no iteration has begun, so that a nest which starts now is the watched loop itself.
-    fn is_at_start(&self) -> bool {
-        self.loops.is_empty()
+    /// Whether a nest can run with no watch on it. Before any iteration has begun, a nest that
+    /// starts is the watched loop itself.
+    pub fn lets_in(&mut self, watch: Watch) -> bool {
+        if watch == Watch::Proved && self.loops.is_empty() {
+            self.stop();
+        }
+        watch == Watch::Unconcerned || !self.is_watching()
     }
 
     fn stop(&mut self) {
@@ -271,14 +276,16 @@ impl Runtime {
         Err(self.raced(it, clash, watched.span))
     }
 
-    /// Returns whether a nest can run with no watch on it.
-    pub(super) fn clears_nest(&mut self, sweeps: &[Sweep], nest: &NestSite) -> Result<bool, Halt> {
+    /// A sure race ends a run here.
+    pub(super) fn judge_races(&mut self, sweeps: &[Sweep], nest: &NestSite) -> Result<Watch, Halt> {
         let is_open = |it: &Sweep| {
             it.reference.contested
                 && !(self.allocations[it.it.number].is_shared && self.races.is_spent())
         };
         let is_contested = nest.stray_contests || sweeps.iter().any(is_open);
-        let Some(in_loop) = nest.watched.filter(|_| is_contested) else { return Ok(true) };
+        let Some(in_loop) = nest.watched.filter(|_| is_contested) else {
+            return Ok(Watch::Unconcerned);
+        };
         let is_common = |it: &&Sweep| !self.allocations[it.it.number].is_private;
         let common: Vec<&Sweep> = sweeps.iter().filter(is_common).collect();
         if let Some((it, clash)) = proof::sure_race(&common, nest) {
@@ -287,10 +294,7 @@ impl Runtime {
             }
             self.findings.add(it.name, self.race_finding(it, clash, in_loop));
         }
-        if self.races.is_at_start() && proof::is_free_of_races(sweeps, nest) {
-            self.races.stop();
-        }
-        Ok(!self.races.is_watching())
+        Ok(if proof::is_free_of_races(sweeps, nest) { Watch::Proved } else { Watch::Needed })
     }
 
     fn raced(&self, it: Use, clash: Clash, in_loop: Span) -> Halt {

@@ -1,0 +1,203 @@
+//! Lets a nest straight in, if an entry like this one changed nothing and found nothing, and its
+//! arrays are as they were then. A pass is to a nest what a window is to one access.
+
+use super::allocation::is_inside;
+use super::nest::Sweep;
+use super::reads::Use;
+use super::validity::{Cells, Footprint};
+use super::{Call, Runtime};
+use crate::analysis::Access;
+use crate::codegen::{Lowering, NestSite};
+use crate::ir::Pointer;
+use crate::trace::{Held, Work};
+use std::ops::{Range, RangeInclusive};
+
+/// A newer pass takes the place of any other that falls in its slot.
+const SLOTS: usize = 8192;
+
+#[derive(Default)]
+pub struct Passes(Vec<Option<Box<Pass>>>);
+
+/// How an entry was dealt with.
+pub struct Ruling {
+    pub lowering: Lowering,
+    pub work: Option<[Work; 2]>,
+    pub watch: Watch,
+}
+
+/// What a nest means for a watch for races that is under way.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Watch {
+    Unconcerned,
+    /// It needs none if it is the watched loop itself.
+    Proved,
+    Needed,
+}
+
+struct Pass {
+    site: u32,
+    arguments: Vec<i64>,
+    ruling: Ruling,
+    streams: Vec<Leeway>,
+    visits: Vec<Visit>,
+    /// When its visits were last recorded.
+    beat: u64,
+}
+
+/// How far a stream's pointer may move. Only a tallied nest's may, since no work depends on it.
+struct Leeway {
+    argument: usize,
+    moves: RangeInclusive<i64>,
+    address: i64,
+}
+
+struct Visit {
+    reference: usize,
+    number: usize,
+    stamp: u64,
+    footprint: Footprint,
+    /// All that it may reach, wherever its stream moves.
+    range: Range<i64>,
+}
+
+/// Where each stream's pointer is among the arguments.
+fn pointers(nest: &NestSite) -> impl Iterator<Item = usize> {
+    let lengths = nest.streams.iter().map(|stream| 1 + stream.chain.len());
+    lengths.scan(2 + nest.levels, |next, length| Some(std::mem::replace(next, *next + length)))
+}
+
+fn slot(call: &Call, nest: &NestSite) -> usize {
+    let mut moving = pointers(nest).filter(|_| nest.work.is_empty()).peekable();
+    let mixed =
+        call.arguments.iter().enumerate().fold(call.number.into(), |sum: u64, (at, word)| {
+            let word = moving.next_if_eq(&at).map_or(*word, |_| Pointer(*word).allocation() as i64);
+            (sum.rotate_left(23) ^ word as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        });
+    (mixed >> (64 - SLOTS.ilog2())) as usize
+}
+
+impl Runtime {
+    /// Does all that [`Runtime::enter_nest`] would, if there is a pass.
+    pub(super) fn admit(&mut self, call: &Call, nest: &NestSite) -> Option<Lowering> {
+        let slot = slot(call, nest);
+        let mut pass = self.passes.0.get_mut(slot)?.take()?;
+        let lowering = self.honour(&mut pass, call, nest);
+        self.passes.0[slot] = Some(pass);
+        lowering
+    }
+
+    fn honour(&mut self, pass: &mut Pass, call: &Call, nest: &NestSite) -> Option<Lowering> {
+        if pass.site != call.number {
+            return None;
+        }
+        let (mut from, mut has_moved) = (0, false);
+        self.results.clear();
+        for Leeway { argument, moves, address } in &pass.streams {
+            let by = call.arguments[*argument].wrapping_sub(pass.arguments[*argument]);
+            if !moves.contains(&by) || !is_same(pass, call, from..*argument) {
+                return None;
+            }
+            self.results.push(address + by);
+            (from, has_moved) = (argument + 1, has_moved || by != 0);
+        }
+        let is_as_it_was = |visit: &Visit| {
+            let writes = nest.references[visit.reference].access == Access::Write;
+            let array = self.allocations.get(visit.number);
+            array.is_some_and(|it| it.stamp == visit.stamp && it.log.is_none())
+                && !self.is_audited((visit.number, call.side), writes)
+        };
+        let is_new_beat = pass.beat != self.clock.beat;
+        if !is_same(pass, call, from..call.arguments.len())
+            || (has_moved && is_new_beat)
+            || !pass.visits.iter().all(is_as_it_was)
+            || !self.races.lets_in(pass.ruling.watch)
+        {
+            return None;
+        }
+        self.audit_nest();
+        if let Some([work, streams]) = pass.ruling.work {
+            self.add_with_streams(call.span.line, work, streams);
+        }
+        if is_new_beat || pass.ruling.work.is_some() {
+            pass.beat = self.clock.beat;
+            pass.visits.iter().for_each(|visit| self.record_visit(call, nest, visit));
+        }
+        Some(pass.ruling.lowering)
+    }
+
+    fn record_visit(&mut self, call: &Call, nest: &NestSite, visit: &Visit) {
+        let reference = &nest.references[visit.reference];
+        let it = Use::by(reference, visit.number, call.side);
+        if reference.certain {
+            self.order_code(it, || visit.footprint.clone());
+        }
+        if it.access == Access::Write {
+            self.note_writer(it, visit.range.clone());
+        }
+    }
+
+    /// The entry that has just been ruled on changed nothing. Its addresses are the results.
+    pub(super) fn grant(&mut self, call: &Call, nest: &NestSite, sweeps: &[Sweep], ruling: Ruling) {
+        let is_audited =
+            |it: Use| self.is_audited((it.number, it.side), it.access == Access::Write);
+        if self.is_forecast || self.has_late_queues() || sweeps.iter().any(|it| is_audited(it.it)) {
+            return;
+        }
+        let leeway = |(stream, argument)| Leeway {
+            argument,
+            moves: if ruling.work.is_none() { self.leeway(stream, sweeps) } else { 0..=0 },
+            address: self.results[stream],
+        };
+        let streams: Vec<Leeway> = pointers(nest).enumerate().map(leeway).collect();
+        let visit = |sweep: &Sweep| {
+            let moves = &streams[sweep.reference.stream].moves;
+            Visit {
+                reference: sweep.index,
+                number: sweep.it.number,
+                stamp: self.allocations[sweep.it.number].stamp,
+                footprint: sweep.footprint(),
+                range: sweep.range.start + moves.start()..sweep.range.end + moves.end(),
+            }
+        };
+        let visits: Vec<Visit> = sweeps.iter().map(visit).collect();
+        for (sweep, visit) in sweeps.iter().zip(&visits) {
+            if sweep.it.access == Access::Write {
+                self.note_writer(sweep.it, visit.range.clone());
+            }
+        }
+        let (site, arguments, beat) = (call.number, call.arguments.to_vec(), self.clock.beat);
+        self.passes.0.resize_with(SLOTS, || None);
+        self.passes.0[slot(call, nest)] =
+            Some(Pass { site, arguments, ruling, streams, visits, beat }.into());
+    }
+
+    /// Streams that share an array with a write stay where they are, since their overlap matters.
+    fn leeway(&self, stream: usize, sweeps: &[Sweep]) -> RangeInclusive<i64> {
+        let own = sweeps.iter().filter(|it| it.reference.stream == stream);
+        let each = own.map(|sweep @ Sweep { it, range, .. }| {
+            let array = &self.allocations[it.number];
+            let mut stretch = array.resident(it.side, range)?.range;
+            let quiet = self.quiet(*it);
+            if !array.validity.all().is_within(quiet | Cells::held(it.side, Held::Absent)) {
+                let (cell, alike) = array.validity.stretch(range.start, quiet);
+                quiet.has(cell).then_some(())?;
+                stretch = alike.start.max(stretch.start)..alike.end.min(stretch.end);
+            }
+            let is_rival = |other: &Sweep| {
+                other.it.number == it.number
+                    && other.reference.stream != stream
+                    && [other, sweep].iter().any(|it| it.it.access == Access::Write)
+            };
+            (is_inside(range, &stretch) && !sweeps.iter().any(is_rival))
+                .then(|| [stretch.start - range.start, stretch.end - range.end])
+        });
+        let narrowed = each.map(Option::unwrap_or_default);
+        let [back, on] =
+            narrowed.reduce(|a, b| [a[0].max(b[0]), a[1].min(b[1])]).unwrap_or_default();
+        back..=on
+    }
+}
+
+fn is_same(pass: &Pass, call: &Call, part: Range<usize>) -> bool {
+    part.into_iter().all(|at| pass.arguments[at] == call.arguments[at])
+}
