@@ -1,7 +1,8 @@
 //! What a condition says of the loop counters: the range that it keeps one of them to.
 
-use super::affine::Scope;
-use crate::ir::{BinaryOp, Comparison, Expr, UnaryOp};
+use super::affine::{Affine, Scope};
+use super::effects::Vars;
+use crate::ir::{BinaryOp, Comparison, Expr, UnaryOp, Var};
 
 /// `counter comparison limit`, where the limit is a fixed `I64`.
 pub struct Guard {
@@ -48,6 +49,44 @@ impl Guard {
             _ => [first.clone() + is_at(&first), last.clone() - is_at(&last)],
         }
     }
+}
+
+/// A test that passes only if a condition is `wanted` for every value of `counter` between the two
+/// `ends`. The condition must be linear in that, and use nothing else that is `varying`.
+pub fn throughout(
+    condition: &Expr,
+    wanted: bool,
+    counter: Var,
+    ends: &[Expr; 2],
+    varying: &Vars,
+) -> Option<Expr> {
+    let mut scope = Scope::new(varying.clone());
+    scope.count(
+        counter,
+        Affine { terms: [(0, Expr::i64(1))].into(), ..Affine::fixed(Expr::i64(0)) },
+    );
+    let both = |a, b| Expr::binary(BinaryOp::And, a, b);
+    let each = conjuncts(condition, wanted).into_iter().map(|test| {
+        if !test.uses(counter) {
+            return scope.fixed(&test);
+        }
+        let Guard { comparison, limit, .. } = Guard::of(&test, &scope)?;
+        let at_both_ends = |comparison| {
+            let [a, b] = ends
+                .clone()
+                .map(|end| Expr::compare(comparison, end.convert(limit.ty()), limit.clone()));
+            both(a, b)
+        };
+        Some(match comparison {
+            Comparison::NotEqual => Expr::binary(
+                BinaryOp::Or,
+                at_both_ends(Comparison::Less),
+                at_both_ends(Comparison::Greater),
+            ),
+            _ => at_both_ends(comparison),
+        })
+    });
+    each.reduce(|a, b| Some(both(a?, b?)))?
 }
 
 /// With its operands swapped, and its opposite.

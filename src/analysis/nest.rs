@@ -66,11 +66,26 @@ impl<'a> Nest<'a> {
             return None;
         }
         let in_bounds = in_bounds(&mut survey);
-        let (streams, slots) = streams(&survey);
         let costs = match is_tallied {
             true => costs_apart(whole, &survey),
             false => cost::per_iteration(&survey).into_iter().map(Some).collect(),
         };
+        let mut nest = Nest::new(survey, costs, in_bounds);
+        if is_run {
+            Simd::choose(&mut nest, effects);
+        }
+        Some(nest)
+    }
+
+    /// One that is only reported, and never run.
+    pub(super) fn of_footprint(survey: Survey<'a>) -> Nest<'a> {
+        let costs = vec![None; survey.loops.len()];
+        Nest::new(survey, costs, Default::default())
+    }
+
+    /// A level with no cost is tallied.
+    fn new(survey: Survey<'a>, costs: Vec<Option<Cost>>, in_bounds: [Vec<Expr>; 2]) -> Nest<'a> {
+        let (streams, slots) = streams(&survey);
         let levels = survey.loops.iter().zip(costs).enumerate();
         let levels = levels.map(|(level, (regular, cost))| Level {
             counted: regular.counted,
@@ -82,11 +97,7 @@ impl<'a> Nest<'a> {
             simd: None,
         });
         let levels = levels.collect();
-        let mut nest = Nest { levels, references: survey.references, streams, slots, in_bounds };
-        if is_run {
-            Simd::choose(&mut nest, effects);
-        }
-        Some(nest)
+        Nest { levels, references: survey.references, streams, slots, in_bounds }
     }
 
     pub fn is_tallied(&self) -> bool {
@@ -167,7 +178,7 @@ fn can_be_in_nest(kind: &StmtKind) -> bool {
     }
 }
 
-fn names_thread(kind: &StmtKind) -> bool {
+pub fn names_thread(kind: &StmtKind) -> bool {
     matches!(kind, StmtKind::Library(call) if call.function == Library::Lane(Lane::Become))
 }
 

@@ -1,7 +1,11 @@
 //! Which loops claim that their iterations are independent, and which accesses could prove them wrong.
 
+use super::effects::{Vars, contains};
+use super::nest::{Nest, names_thread};
 use super::survey::{Reference, Survey};
-use crate::ir::{Block, Expr, For, LoopDirective, LoopMode, Place, Stmt, StmtKind, walk, walk_mut};
+use crate::ir::{
+    Block, Expr, For, LoopDirective, LoopMode, Place, Program, Stmt, StmtKind, walk, walk_mut,
+};
 
 pub fn is_parallel(counted: &For) -> bool {
     counted.directive.as_ref().is_some_and(|it| it.mode == Some(LoopMode::Independent))
@@ -61,17 +65,64 @@ pub fn contested<'a>(stmt: &'a Stmt) -> Vec<&'a Place> {
     });
     let levels: Vec<usize> =
         (0..survey.loops.len()).filter(|level| is_parallel(survey.loops[*level].counted)).collect();
+    let has_threads = contains(whole, names_thread);
     let is_contested = |place: &'a Place| {
         let array = place.view.base.root();
         let same: Vec<&Reference> =
             survey.references.iter().filter(|it| it.place.view.base.root() == array).collect();
-        let is_shared_out = levels.len() == parallel_loops
+        let is_shared_out = !has_threads
+            && levels.len() == parallel_loops
             && levels.iter().all(|level| picks_its_own(&same, *level));
         let is_allowed =
             reduced.contains(&array) || allowed.iter().any(|it| std::ptr::eq(*it, place));
         same.iter().any(|it| it.writes()) && !is_shared_out && !is_allowed
     };
     survey.references.iter().map(|it| it.place).filter(|place| is_contested(place)).collect()
+}
+
+/// The footprint of a parallel loop's contested accesses, but for those to shared memory.
+pub struct Contests<'a> {
+    pub nest: Nest<'a>,
+    /// The levels whose iterations must keep apart.
+    pub parallel: Vec<usize>,
+    pub has_shared: bool,
+}
+
+impl<'a> Contests<'a> {
+    /// `None` unless it can all be worked out on entry.
+    pub fn of(stmt: &'a Stmt, contested: &[&Place], program: &Program) -> Option<Contests<'a>> {
+        let (whole, mut shared) = (std::slice::from_ref(stmt), Vars::new());
+        let mut survey = Survey::made(whole, true);
+        let has_threads = contains(whole, names_thread);
+        for procedure in program.procedures.iter().filter(|_| has_threads) {
+            walk(&procedure.body, &mut |stmt| {
+                if let StmtKind::Allocate(it) = &stmt.kind {
+                    shared.extend(it.shared.map(|_| it.pointer));
+                }
+            });
+        }
+        survey.references.retain(|it| {
+            contested.iter().any(|place| std::ptr::eq(*place, it.place))
+                && !matches!(it.place.view.base.root(), Expr::Var(var) if shared.contains(var))
+        });
+        let is_of_threads = |level: usize| {
+            survey.loops[level].counted.body.iter().any(|stmt| names_thread(&stmt.kind))
+        };
+        let mut is_known = survey.references.iter().all(|it| {
+            it.address.is_some() && (!has_threads || survey.chain(it.level).any(is_of_threads))
+        });
+        walk(whole, &mut |inner| {
+            if let StmtKind::For(counted) = &inner.kind {
+                is_known &= !is_parallel(counted)
+                    || survey.loops.iter().any(|it| std::ptr::eq(it.counted, &**counted));
+            }
+        });
+        let parallel = (0..survey.loops.len())
+            .filter(|level| has_threads || is_parallel(survey.loops[*level].counted));
+        let (parallel, has_shared) =
+            (parallel.collect(), survey.references.len() < contested.len());
+        is_known.then(|| Contests { nest: Nest::of_footprint(survey), parallel, has_shared })
+    }
 }
 
 /// Whether some subscript, the same in every reference to an array, follows this loop and no other.

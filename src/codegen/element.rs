@@ -129,13 +129,12 @@ impl Emitter<'_, '_> {
                     code.i32_store8(at(0))
                 };
             }
-            this.get(pointer);
-            this.code()
-                .i32_wrap_i64()
-                .i32_const(0)
-                .i32_load(field(Window::SHIFT))
-                .i32_add()
-                .else_();
+            let mut code = this.code();
+            code.local_get(distance).i32_wrap_i64();
+            code.i32_const(0).i32_load(field(Window::ADDRESS)).i32_add().else_();
+            // Made again, so that the usual way needs one register the fewer.
+            code.local_get(distance).i32_const(0).i64_load(field(Window::START)).i64_add();
+            this.set(pointer);
             this.arguments([&pointer.into()]);
             let name = place.view.name.clone();
             this.ask_at(

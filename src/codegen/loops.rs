@@ -7,6 +7,7 @@ use super::emitter::{Emitter, Frame, Target};
 use super::{GiveUp, SiteKind};
 use crate::analysis::{Nest, Treatment, assigned, contains, escapes, is_loop, mentioned};
 use crate::ir::{Comparison, Expr, For, Label, Side, Stmt, StmtKind, Type, Var};
+use wasm_encoder::BlockType;
 
 /// Iterations of an innermost loop in one call. A multiple of every SIMD width.
 pub const CHUNK: i64 = 4096;
@@ -48,6 +49,9 @@ impl<'a> Emitter<'_, 'a> {
         {
             return self.nest(stmt, nest, treatment);
         }
+        if is_run {
+            self.report_contests(stmt);
+        }
         let launches = self.launches(&counted.body);
         if is_run
             && !launches
@@ -80,6 +84,13 @@ impl<'a> Emitter<'_, 'a> {
                 });
             });
         });
+    }
+
+    /// As [`Emitter::when`], with the first way kept out of the loop around it.
+    pub fn when_seldom(&mut self, condition: &Expr, emit: impl FnOnce(&mut Self)) {
+        self.expr(condition);
+        self.expect(false);
+        self.if_true(BlockType::Empty, emit);
     }
 
     fn launches(&self, body: &[Stmt]) -> bool {

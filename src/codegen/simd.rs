@@ -6,7 +6,9 @@ use super::nest::PartialSums;
 use super::simd_flow::{Jumps, Mask};
 use super::simd_memory::{Held, Spot};
 use super::simd_ops::Lanes;
-use crate::analysis::{Nest, Simd, Vars, assigned, contains, exposed, identity, is_loop};
+use crate::analysis::{
+    Nest, Simd, Vars, assigned, contains, exposed, identity, is_loop, throughout,
+};
 use crate::ir::{Comparison, Expr, For, Place, Stmt, StmtKind, Type, Var, label_of, walk};
 use std::{collections::BTreeMap, ops::Range};
 
@@ -201,11 +203,14 @@ impl<'s> Body<'s> {
             && (is_outer_loop || !exposed(block).contains(&var))
     }
 
-    /// Whether it goes the same way for long stretches of the loop.
-    pub fn is_steady(&self, condition: &Expr) -> bool {
-        let mut others = self.varying.clone();
-        others.remove(&self.counted().var);
-        Simd::is_invariant(condition, &others)
+    /// For each way of a branch, a test that the groups all go that way, where one can be had.
+    pub fn steady_ways(&self, condition: &Expr) -> [Option<Expr>; 2] {
+        let (counter, step) = (self.counted().var, &self.stretch.step);
+        let lanes = [self.groups.start * Simd::LANES, self.groups.end * Simd::LANES - 1];
+        let ends = lanes.map(|lane| {
+            self.stretch.value() + step.clone() * Expr::number(counter.ty, lane.into())
+        });
+        [true, false].map(|wanted| throughout(condition, wanted, counter, &ends, &self.varying))
     }
 
     /// Side by side, the groups fill each other's waits in inner loops, and share a branch. One
@@ -215,7 +220,7 @@ impl<'s> Body<'s> {
         let is_crowded =
             inside.any(|it| Simd::partial_sums(it.counted).iter().any(|it| it.var.ty == Type::F64));
         let branches = self.counted().body.iter().any(
-            |it| matches!(&it.kind, StmtKind::If { condition, .. } if self.is_steady(condition)),
+            |it| matches!(&it.kind, StmtKind::If { condition, .. } if self.steady_ways(condition) != [None, None]),
         );
         (branches || !self.nest.levels[self.level].is_innermost)
             && !is_crowded

@@ -6,7 +6,7 @@ use super::simd::Body;
 use super::simd_ops::Lanes;
 use crate::analysis::Simd;
 use crate::ir::BinaryOp::{self, ShiftLeft, ShiftRight, SignedShiftRight};
-use crate::ir::{Expr, Type};
+use crate::ir::{Expr, Type, UnaryOp, Value};
 
 impl Emitter<'_, '_> {
     /// Works out, before the loop, the parts that do not change in it.
@@ -16,6 +16,9 @@ impl Emitter<'_, '_> {
                 body.invariants.push((expr.clone(), self.splat(expr)));
             }
         } else if !matches!(expr, Expr::Load(_)) {
+            if matches!(expr, Expr::Unary(UnaryOp::Abs, _)) && expr.ty().is_float() {
+                self.hoist(body, &sign(expr.ty()));
+            }
             expr.each_operand(&mut |operand| self.hoist(body, operand));
         }
     }
@@ -41,6 +44,11 @@ impl Emitter<'_, '_> {
             (Expr::Var(var), _) => body.vars[&(*var, group)],
             (Expr::Load(place), _) => {
                 self.lanes_load(place.ty, &body.spot(place, group), &mut body.held)
+            }
+            // An engine's own instruction loads its mask each time.
+            (Expr::Unary(UnaryOp::Abs, _), &[a]) if a.ty.is_float() => {
+                let sign = self.simd_expr(body, &sign(a.ty), group);
+                self.apply(a.ty, &[a, sign], |code| _ = code.v128_andnot())
             }
             (Expr::Unary(op, _), &[a]) => self.lanes_unary(*op, a),
             (Expr::Binary(op, _, divisor), &[a, _]) if op.divides() && a.ty == Type::I32 => {
@@ -76,6 +84,10 @@ impl Emitter<'_, '_> {
         let one = self.splat(&one);
         self.lanes_binary(BinaryOp::Divide, one, result)
     }
+}
+
+fn sign(ty: Type) -> Expr {
+    Expr::Const(Value::F64(-0.0)).convert(ty)
 }
 
 /// Equality that tells the two zeros apart, and finds a NaN equal to itself.

@@ -13,7 +13,6 @@ use crate::ir::{
     BinaryOp, Comparison, Expr, For, Label, Lane, Library, LibraryCall, Stmt, StmtKind, Type,
     UnaryOp, Var,
 };
-use wasm_encoder::BlockType;
 
 /// As many iterations as there are partial sums, which are then back in their places.
 const UNROLLED: u32 = 4;
@@ -187,7 +186,40 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// A test of the counter goes one way for long stretches, and there needs no mask.
     fn simd_branch(
+        &mut self,
+        body: &mut Body,
+        condition: &Expr,
+        arms: [&[Stmt]; 2],
+        mask: Mask,
+    ) -> Mask {
+        let is_top = body
+            .counted()
+            .body
+            .iter()
+            .any(|it| it.blocks().any(|it| std::ptr::eq(&it[..], arms[0])));
+        let is_plain = arms.iter().all(|arm| escapes(arm).is_empty() && !contains(arm, is_loop));
+        let ways = body.steady_ways(condition);
+        if !(is_top && is_plain && matches!(mask, Mask::All)) || ways == [None, None] {
+            return self.simd_arms(body, condition, arms, mask);
+        }
+        self.enclose(Frame::Plain, |this, done| {
+            for (arm, test) in arms.into_iter().zip(&ways) {
+                let Some(test) = test else { continue };
+                this.when(test, |this| {
+                    this.simd_block(body, arm, Mask::All);
+                    this.branch(done);
+                });
+                body.held = Held::default();
+            }
+            this.simd_arms(body, condition, arms, Mask::All);
+        });
+        body.held = Held::default();
+        mask
+    }
+
+    fn simd_arms(
         &mut self,
         body: &mut Body,
         condition: &Expr,
@@ -200,33 +232,13 @@ impl Emitter<'_, '_> {
         let tests = self.settled(body, &Mask::Some(tests));
         let others = tests.iter().map(|it| self.lanes_unary(UnaryOp::Not, *it)).collect();
         let ways = [tests, others].map(|lanes| self.both(&mask, lanes));
-        let leaves = arms.iter().any(|arm| !escapes(arm).is_empty());
-        let is_top = body
-            .counted()
-            .body
-            .iter()
-            .any(|it| it.blocks().any(|it| std::ptr::eq(&it[..], arms[0])));
-        let is_plain = !leaves && !arms.iter().any(|arm| contains(arm, is_loop));
-        if is_top && is_plain && matches!(mask, Mask::All) && body.is_steady(condition) {
-            self.enclose(Frame::Plain, |this, done| {
-                for (arm, other) in [(arms[0], &ways[1]), (arms[1], &ways[0])] {
-                    this.test_for_nobody(other);
-                    this.if_true(BlockType::Empty, |this| {
-                        this.simd_block(body, arm, Mask::All);
-                        this.branch(done);
-                    });
-                    body.held = Held::default();
-                }
-                for (arm, way) in arms.into_iter().zip(&ways) {
-                    this.simd_block(body, arm, way.clone());
-                }
-            });
-            body.held = Held::default();
-            return mask;
-        }
         let [then, otherwise] =
             [0, 1].map(|arm| self.simd_block(body, arms[arm], ways[arm].clone()));
-        if leaves { self.either(then, otherwise) } else { mask }
+        if arms.iter().all(|arm| escapes(arm).is_empty()) {
+            mask
+        } else {
+            self.either(then, otherwise)
+        }
     }
 
     /// `turn` compiles one iteration, which may branch to the target when it is over for all lanes.
@@ -244,7 +256,7 @@ impl Emitter<'_, '_> {
             this.enclose(Frame::Plain, |this, done| {
                 this.repeat(|this, again| {
                     body.held = Held::default();
-                    this.test_for_nobody(&Mask::Some(inside.clone()));
+                    this.test_for_nobody(&inside);
                     this.branch_on_stack(done);
                     let still = turn(this, body, Mask::Some(inside.clone()), done);
                     this.put(&still, &inside);
@@ -360,10 +372,7 @@ impl Emitter<'_, '_> {
     }
 
     /// Leaves the answer on the stack.
-    fn test_for_nobody(&mut self, mask: &Mask) {
-        let Mask::Some(all) = mask else {
-            return self.expr(&Expr::bool(matches!(mask, Mask::Nobody)));
-        };
+    fn test_for_nobody(&mut self, all: &[Lanes]) {
         let any = all[1..].iter().fold(all[0], |a, b| self.lanes_binary(BinaryOp::Or, a, *b));
         self.code().local_get(any.locals[0]).v128_any_true().i32_eqz();
     }

@@ -15,8 +15,8 @@ pub struct Spot {
     pub ahead: u32,
 }
 
-/// The vectors that this trip round the loop has loaded. A stencil wants many of them twice, and
-/// no engine may drop a second load from memory by itself.
+/// The vectors that this trip round the loop has loaded or stored. A stencil wants many of them
+/// twice, and no engine may drop a second load from memory by itself.
 #[derive(Default)]
 pub struct Held(Vec<Vector>);
 
@@ -119,7 +119,16 @@ impl Emitter<'_, '_> {
             match spot.packed(lanes.ty, (lane * lanes.ty.bytes() / 16) as usize) {
                 Some(address) if index == 0 => {
                     self.get(spot.pointer);
-                    self.code().local_get(local).v128_store(at(address));
+                    let (copy, pointer, reference) =
+                        (self.borrow(ValType::V128), spot.pointer, spot.offset);
+                    self.code().local_get(local).local_tee(copy).v128_store(at(address));
+                    held.0.push(Vector {
+                        pointer,
+                        address,
+                        reference,
+                        is_before_a_store: false,
+                        local: copy,
+                    });
                 }
                 Some(_) => {}
                 None => {

@@ -49,6 +49,9 @@ pub enum SiteKind {
     /// is watched for races.
     WatchBegin,
     WatchEnd,
+    /// What a watched loop that is no nest will touch, outside shared memory, of the arrays that it
+    /// writes. Returns whether the watch goes on.
+    Contests(NestSite),
     /// Its number, in a watched loop inside `depth` others. Returns whether the watch goes on.
     Iteration {
         depth: usize,
@@ -167,6 +170,10 @@ pub enum Shape {
 #[derive(Clone, Debug)]
 pub struct NestSite {
     pub levels: usize,
+    /// For each argument. Only those that are not constants are pushed.
+    pub constants: Vec<Option<i64>>,
+    /// Where each stream's pointer is among those pushed.
+    pub pointers: Vec<usize>,
     /// Empty if the code tallies its own.
     pub work: Vec<LevelWork>,
     pub streams: Vec<NestStream>,
@@ -180,6 +187,13 @@ pub struct NestSite {
     pub parallel: Vec<usize>,
     /// The outermost parallel loop around it, or its own, if that could race.
     pub watched: Option<Span>,
+}
+
+impl NestSite {
+    pub fn with_constants(&self, pushed: &[i64]) -> Vec<i64> {
+        let mut pushed = pushed.iter().copied();
+        self.constants.iter().filter_map(|it| it.or_else(|| pushed.next())).collect()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -219,7 +233,7 @@ pub enum Lowering {
 
 /// Where one access in the text remembers a stretch of an array that it may use without asking.
 ///
-/// An access inside the stretch is at `pointer + shift`. A write also marks, for every four bytes,
+/// An access inside the stretch is at `address + pointer - start`. A write also marks, for every four bytes,
 /// the byte at `log + ((pointer - start) / 4 & log_mask)`. All zeros is a closed window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Window(pub u32);
@@ -231,7 +245,7 @@ impl Window {
     /// The offsets of its fields. The first two are `i64` and the others `i32`.
     pub const START: u32 = 0;
     pub const LENGTH: u32 = 8;
-    pub const SHIFT: u32 = 16;
+    pub const ADDRESS: u32 = 16;
     pub const LOG: u32 = 20;
     pub const LOG_MASK: u32 = 24;
     pub const BYTES_PER_MARK: u32 = 4;

@@ -1,9 +1,9 @@
 //! Tells the runtime which iteration of which parallel loop is running, while it watches for races.
 
-use super::SiteKind;
 use super::emitter::Emitter;
 use super::module::WATCHING;
-use crate::analysis::{contested, is_parallel};
+use super::{NestSite, SiteKind};
+use crate::analysis::{Contests, contested, is_parallel};
 use crate::ir::{For, Place, Span, Stmt, Var};
 use std::rc::Rc;
 use wasm_encoder::BlockType;
@@ -36,6 +36,22 @@ impl<'a> Emitter<'_, 'a> {
             self.tell(SiteKind::WatchEnd);
         }
         self.watch = None;
+    }
+
+    /// A loop that is no nest may still be cleared as a whole, by its footprint.
+    pub fn report_contests(&mut self, stmt: &'a Stmt) {
+        let watch = self.watch.as_ref().filter(|it| it.depth == 0 && it.span == stmt.span);
+        let program = self.module.effects.program;
+        let Some(contests) = watch.and_then(|it| Contests::of(stmt, &it.contested, program)) else {
+            return;
+        };
+        self.code().global_get(WATCHING);
+        self.if_true(BlockType::Empty, |this| {
+            let site = this.push_footprint(&contests.nest);
+            let Contests { parallel, has_shared, .. } = contests;
+            this.ask(SiteKind::Contests(NestSite { parallel, stray_contests: has_shared, ..site }));
+            this.code().i32_wrap_i64().global_set(WATCHING);
+        });
     }
 
     /// `emit` compiles the body of one iteration.

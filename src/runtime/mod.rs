@@ -254,6 +254,7 @@ impl Runtime {
             SiteKind::Element(site) => return self.element(call, site),
             SiteKind::WatchBegin => return Ok(self.begin_watch(call).into()),
             SiteKind::Iteration { depth } => return Ok(self.iteration(call, *depth).into()),
+            SiteKind::Contests(nest) => return Ok(self.judge_contests(call, nest).into()),
             SiteKind::WatchEnd => self.end_watch(call)?,
             SiteKind::Nest(nest) => {
                 return self.enter_nest(call, nest).map(|lowering| lowering as i64);

@@ -104,8 +104,8 @@ impl Runtime {
             return Ok(lowering);
         }
         let stamp = self.allocations.stamp;
-        let (in_bounds, arguments) =
-            ([call.arguments[0] != 0, call.arguments[1] != 0], call.arguments);
+        let arguments = nest.with_constants(call.arguments);
+        let in_bounds = [arguments[0] != 0, arguments[1] != 0];
         let mut sweeps = sweeps(call, nest, &arguments[2..]);
         let entry = Entry { levels: &nest.work, trips: &arguments[2..], sweeps: &sweeps };
         let work = (!nest.work.is_empty()).then(|| self.nest_work(call, &entry));
@@ -158,8 +158,8 @@ impl Runtime {
                 None => return Ok(Lowering::Checked),
             }
         }
-        let watch = self.judge_races(&placed, nest)?;
-        if !self.races.lets_in(watch) || placed.iter().any(|it| self.is_early(it.it, &it.range)) {
+        let concern = self.judge_races(&placed, nest)?;
+        if !self.races.lets_in(concern) || placed.iter().any(|it| self.is_early(it.it, &it.range)) {
             return Ok(Lowering::Checked);
         }
         let verdicts: Vec<Verdict> =
@@ -181,7 +181,7 @@ impl Runtime {
             matches!(verdict, Verdict::Quiet) || sweep.it.access == Access::Write
         };
         if stamp == self.allocations.stamp && placed.iter().zip(&verdicts).all(is_quiet) {
-            self.grant(call, nest, &placed, Ruling { lowering, work, watch });
+            self.grant(call, nest, &placed, Ruling { lowering, work, concern });
         }
         Ok(lowering)
     }
@@ -300,7 +300,7 @@ impl Runtime {
 }
 
 /// Leaves out the references in loops that do not run.
-fn sweeps<'s>(call: &Call, nest: &'s NestSite, arguments: &'s [i64]) -> Vec<Sweep<'s>> {
+pub fn sweeps<'s>(call: &Call, nest: &'s NestSite, arguments: &'s [i64]) -> Vec<Sweep<'s>> {
     let (trips, mut rest) = arguments.split_at(nest.levels);
     let streams: Vec<&[i64]> =
         nest.streams.iter().filter_map(|it| rest.split_off(..1 + it.chain.len())).collect();

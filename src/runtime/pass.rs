@@ -3,6 +3,7 @@
 
 use super::allocation::is_inside;
 use super::nest::Sweep;
+use super::races::Concern;
 use super::reads::Use;
 use super::validity::{Cells, Footprint};
 use super::{Call, Runtime};
@@ -22,16 +23,7 @@ pub struct Passes(Vec<Option<Box<Pass>>>);
 pub struct Ruling {
     pub lowering: Lowering,
     pub work: Option<[Work; 2]>,
-    pub watch: Watch,
-}
-
-/// What a nest means for a watch for races that is under way.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Watch {
-    Unconcerned,
-    /// It needs none if it is the watched loop itself.
-    Proved,
-    Needed,
+    pub concern: Concern,
 }
 
 struct Pass {
@@ -40,6 +32,8 @@ struct Pass {
     ruling: Ruling,
     streams: Vec<Leeway>,
     visits: Vec<Visit>,
+    /// The ledger has heard of it, and learns nothing from a repeat until another copy is made.
+    copies: u64,
     /// When its visits were last recorded.
     beat: u64,
 }
@@ -60,14 +54,8 @@ struct Visit {
     range: Range<i64>,
 }
 
-/// Where each stream's pointer is among the arguments.
-fn pointers(nest: &NestSite) -> impl Iterator<Item = usize> {
-    let lengths = nest.streams.iter().map(|stream| 1 + stream.chain.len());
-    lengths.scan(2 + nest.levels, |next, length| Some(std::mem::replace(next, *next + length)))
-}
-
 fn slot(call: &Call, nest: &NestSite) -> usize {
-    let mut moving = pointers(nest).filter(|_| nest.work.is_empty()).peekable();
+    let mut moving = nest.pointers.iter().copied().filter(|_| nest.work.is_empty()).peekable();
     let mixed =
         call.arguments.iter().enumerate().fold(call.number.into(), |sum: u64, (at, word)| {
             let word = moving.next_if_eq(&at).map_or(*word, |_| Pointer(*word).allocation() as i64);
@@ -104,13 +92,14 @@ impl Runtime {
             let writes = nest.references[visit.reference].access == Access::Write;
             let array = self.allocations.get(visit.number);
             array.is_some_and(|it| it.stamp == visit.stamp && it.log.is_none())
-                && !self.is_audited((visit.number, call.side), writes)
+                && !((has_moved || pass.copies != self.copies_audited())
+                    && self.is_audited((visit.number, call.side), writes))
         };
         let is_new_beat = pass.beat != self.clock.beat;
         if !is_same(pass, call, from..call.arguments.len())
             || (has_moved && is_new_beat)
             || !pass.visits.iter().all(is_as_it_was)
-            || !self.races.lets_in(pass.ruling.watch)
+            || !self.races.lets_in(pass.ruling.concern)
         {
             return None;
         }
@@ -138,9 +127,7 @@ impl Runtime {
 
     /// The entry that has just been ruled on changed nothing. Its addresses are the results.
     pub(super) fn grant(&mut self, call: &Call, nest: &NestSite, sweeps: &[Sweep], ruling: Ruling) {
-        let is_audited =
-            |it: Use| self.is_audited((it.number, it.side), it.access == Access::Write);
-        if self.is_forecast || self.has_late_queues() || sweeps.iter().any(|it| is_audited(it.it)) {
+        if self.is_forecast || self.has_late_queues() {
             return;
         }
         let leeway = |(stream, argument)| Leeway {
@@ -148,7 +135,7 @@ impl Runtime {
             moves: if ruling.work.is_none() { self.leeway(stream, sweeps) } else { 0..=0 },
             address: self.results[stream],
         };
-        let streams: Vec<Leeway> = pointers(nest).enumerate().map(leeway).collect();
+        let streams: Vec<Leeway> = nest.pointers.iter().copied().enumerate().map(leeway).collect();
         let visit = |sweep: &Sweep| {
             let moves = &streams[sweep.reference.stream].moves;
             Visit {
@@ -167,8 +154,10 @@ impl Runtime {
         }
         let (site, arguments, beat) = (call.number, call.arguments.to_vec(), self.clock.beat);
         self.passes.0.resize_with(SLOTS, || None);
-        self.passes.0[slot(call, nest)] =
-            Some(Pass { site, arguments, ruling, streams, visits, beat }.into());
+        self.passes.0[slot(call, nest)] = Some(
+            Pass { site, arguments, ruling, streams, visits, copies: self.copies_audited(), beat }
+                .into(),
+        );
     }
 
     /// Streams that share an array with a write stay where they are, since their overlap matters.

@@ -55,7 +55,7 @@ impl Windows {
             |at: u32, bytes: &[u8]| fields[at as usize..][..bytes.len()].copy_from_slice(bytes);
         put(Window::START, &start.to_le_bytes());
         put(Window::LENGTH, &(stretch.end - stretch.start - access_bytes + 1).max(0).to_le_bytes());
-        put(Window::SHIFT, &address.wrapping_sub(start as u32).to_le_bytes());
+        put(Window::ADDRESS, &address.to_le_bytes());
         if let Some(log) = log {
             put(Window::LOG, &log.to_le_bytes());
             put(Window::LOG_MASK, &u32::MAX.to_le_bytes());

@@ -2,6 +2,7 @@
 
 use crate::api::{faults, flops, program, run, run_plainly};
 use crate::random::{Random, seeds};
+use two_kitchens::ir::Code;
 use two_kitchens::simulator::Status;
 
 const SEEDS: u64 = 6;
@@ -82,4 +83,48 @@ fn phases_give_the_answers_and_the_work_of_masked_threads() {
         assert!(ran.stdout == masked.stdout, "seed {seed}:\n{text}");
         assert_eq!(flops(&ran), flops(&masked), "seed {seed}:\n{text}");
     }
+}
+
+/// Line 6 loads a tile, and line 8 stores from it.
+fn faults_of(load: &str, store: &str, set: usize) -> Vec<(u32, Code)> {
+    let text = format!(
+        "const int T = 128, BLOCKS = 1200;
+        __global__ void flip(const float *in, float *out) {{
+          __shared__ float tile[T];
+          int t = threadIdx.x, b = blockIdx.x;
+
+          tile[t] = {load};
+          __syncthreads();
+          {store} tile[T - 1 - t];
+        }}
+        int main() {{
+          float *in, *out;
+          cudaMalloc(&in, 4 * BLOCKS * T);
+          cudaMalloc(&out, 4 * BLOCKS * T);
+          cudaMemset(in, 1, 4 * {set} * T);
+          cudaMemset(out, 1, 4 * BLOCKS * T);
+          flip<<<BLOCKS, T>>>(in, out);
+          float first;
+          cudaMemcpy(&first, out, 4, cudaMemcpyDeviceToHost);
+        }}"
+    );
+    faults(&run(&program(&[("flip.cu", &text)])))
+}
+
+#[test]
+fn a_fault_in_the_last_block_is_found_after_many_clean_ones() {
+    let (load, store) = ("2 * in[b * T + t]", "out[b * T + t] +=");
+    assert_eq!(faults_of(load, store, 1200), []);
+    assert_eq!(faults_of(load, store, 1199), [(6, Code::UnsetRead)]);
+    assert_eq!(faults_of("2 * in[b * T + t + 1]", store, 1200), [(6, Code::OutOfBounds)]);
+}
+
+#[test]
+fn a_footprint_clears_no_threads_or_blocks_that_share_an_element() {
+    let racing =
+        ["out[b] +=", "out[t] +=", "out[b * (T - 1) + t] +=", "out[(b % 1199) * T + t] +="];
+    for store in racing {
+        assert_eq!(faults_of("in[b * T + t]", store, 1200), [(8, Code::Race)], "{store}");
+    }
+    assert_eq!(faults_of("in[b * T + t]", "if (t == 0) out[b] +=", 1200), []);
 }

@@ -110,7 +110,7 @@ impl Lowering<'_> {
                 && let whole = [&own[..], &body].concat()
                 && let Some(phases) = phases::lower(lanes.program, whole, shape, lane)
             {
-                return [before, self.each_block(phases, shape, pace), after].concat();
+                return [before, self.block_loops(phases, shape), after].concat();
             }
             let exit = thread::take_exit(&mut body);
             let start = [shape.unravel(shape.thread, &shape.threads, lane.into()), own].concat();
@@ -125,6 +125,17 @@ impl Lowering<'_> {
             return [before, own, self.sample(body, shape, grid), after].concat();
         }
         [before, own, loops, after].concat()
+    }
+
+    /// One for each axis, so that subscripts are linear in them.
+    fn block_loops(&mut self, mut body: Block, shape: &Shape) -> Block {
+        for (axis, (var, count)) in shape.block.iter().zip(&shape.blocks).enumerate() {
+            if axis == 0 || count.integer() != Some(1) {
+                let bounds = [Expr::i32(0), count.clone() - Expr::i32(1)];
+                body = vec![shape.counted(self.program, *var, bounds, LoopMode::Independent, body)];
+            }
+        }
+        body
     }
 
     fn each_block(&mut self, turns: Block, shape: &Shape, pace: Pace) -> Block {

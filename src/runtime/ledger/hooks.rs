@@ -35,6 +35,10 @@ impl Runtime {
         self.ledger.minds(place, writes)
     }
 
+    pub(in crate::runtime) fn copies_audited(&self) -> u64 {
+        self.ledger.copies.0
+    }
+
     /// Comes before a nest's accesses.
     pub(in crate::runtime) fn audit_nest(&mut self) {
         self.ledger.end_nest();

@@ -14,8 +14,7 @@ mod shadow;
 
 use explain::Clash;
 
-use super::nest::Sweep;
-use super::pass::Watch;
+use super::nest::{Sweep, sweeps};
 use super::reads::Use;
 use super::{Call, Halt, Runtime};
 use crate::analysis::Access;
@@ -35,6 +34,8 @@ pub struct Races {
     /// The site of the loop being watched.
     watching: Option<u32>,
     spent: BTreeMap<u32, u32>,
+    /// Its footprint has cleared all but shared memory.
+    is_only_shared: bool,
     now: u32,
     /// For each open parallel loop, when it began and when its present iteration did.
     loops: Vec<(u32, u32)>,
@@ -64,6 +65,15 @@ struct SecondWrite {
     is_in_block: bool,
 }
 
+/// What a nest has that could race.
+#[derive(Clone, Copy, Default)]
+pub struct Concern {
+    in_shared: bool,
+    elsewhere: bool,
+    /// Its own iterations keep apart.
+    is_proved: bool,
+}
+
 /// A reason for a run to start over.
 pub struct Race {
     pub finding: Diagnostic,
@@ -84,15 +94,18 @@ impl Races {
 
     /// Whether a nest can run with no watch on it. Before any iteration has begun, a nest that
     /// starts is the watched loop itself.
-    pub fn lets_in(&mut self, watch: Watch) -> bool {
-        if watch == Watch::Proved && self.loops.is_empty() {
+    pub fn lets_in(&mut self, concern: Concern) -> bool {
+        if concern.is_proved && self.loops.is_empty() {
             self.stop();
         }
-        watch == Watch::Unconcerned || !self.is_watching()
+        !self.is_watching()
+            || !((concern.in_shared && !self.is_spent())
+                || (concern.elsewhere && !self.is_only_shared))
     }
 
     fn stop(&mut self) {
         (self.watching, self.block, self.now) = (None, None, 0);
+        self.is_only_shared = false;
         self.loops.clear();
         self.shadow.clear();
     }
@@ -170,7 +183,7 @@ impl Runtime {
         races.loops.truncate(depth);
         races.loops.extend(races.watching.map(|_| (began, races.now)));
         // Iterations that touch nothing are not free either.
-        if races.now > 4 * ACCESSES_IN_A_RUN {
+        if races.now > 4 * ACCESSES_IN_A_RUN || (races.is_only_shared && races.is_spent()) {
             races.spent.extend(races.watching.map(|site| (site, ACCESSES_WATCHED)));
             races.stop();
         }
@@ -190,7 +203,7 @@ impl Runtime {
         let (races, array) = (&mut self.races, &self.allocations[it.number]);
         let Some(site) = races.watching.filter(|_| !array.is_private) else { return Ok(false) };
         let spent = races.spent.entry(site).or_default();
-        if array.is_shared && *spent >= ACCESSES_WATCHED {
+        if if array.is_shared { *spent >= ACCESSES_WATCHED } else { races.is_only_shared } {
             return Ok(false);
         }
         *spent += 1;
@@ -276,15 +289,32 @@ impl Runtime {
         Err(self.raced(it, clash, watched.span))
     }
 
+    /// Returns whether the watch goes on. A stray contest here is one in shared memory.
+    pub(super) fn judge_contests(&mut self, call: &Call, nest: &NestSite) -> bool {
+        let arguments = nest.with_constants(call.arguments);
+        if self.races.loops.is_empty()
+            && proof::keeps_apart(&sweeps(call, nest, &arguments[2..]), nest)
+        {
+            self.races.is_only_shared = true;
+            if !nest.stray_contests {
+                self.races.stop();
+            }
+        }
+        self.races.is_watching()
+    }
+
     /// A sure race ends a run here.
-    pub(super) fn judge_races(&mut self, sweeps: &[Sweep], nest: &NestSite) -> Result<Watch, Halt> {
-        let is_open = |it: &Sweep| {
-            it.reference.contested
-                && !(self.allocations[it.it.number].is_shared && self.races.is_spent())
-        };
-        let is_contested = nest.stray_contests || sweeps.iter().any(is_open);
-        let Some(in_loop) = nest.watched.filter(|_| is_contested) else {
-            return Ok(Watch::Unconcerned);
+    pub(super) fn judge_races(
+        &mut self,
+        sweeps: &[Sweep],
+        nest: &NestSite,
+    ) -> Result<Concern, Halt> {
+        let [in_shared, elsewhere] = [true, false].map(|is_shared| {
+            let is_there = |it: &Sweep| self.allocations[it.it.number].is_shared == is_shared;
+            nest.stray_contests || sweeps.iter().any(|it| it.reference.contested && is_there(it))
+        });
+        let Some(in_loop) = nest.watched.filter(|_| in_shared || elsewhere) else {
+            return Ok(Concern::default());
         };
         let is_common = |it: &&Sweep| !self.allocations[it.it.number].is_private;
         let common: Vec<&Sweep> = sweeps.iter().filter(is_common).collect();
@@ -294,7 +324,8 @@ impl Runtime {
             }
             self.findings.add(it.name, self.race_finding(it, clash, in_loop));
         }
-        Ok(if proof::is_free_of_races(sweeps, nest) { Watch::Proved } else { Watch::Needed })
+        let is_proved = !nest.stray_contests && proof::keeps_apart(sweeps, nest);
+        Ok(Concern { in_shared, elsewhere, is_proved })
     }
 
     fn raced(&self, it: Use, clash: Clash, in_loop: Span) -> Halt {

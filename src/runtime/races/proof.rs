@@ -8,7 +8,7 @@ use crate::runtime::reads::Use;
 use crate::runtime::reorder::common_divisor;
 
 /// Each iteration of the parallel loops has elements of its own, and meets no others.
-pub fn is_free_of_races(sweeps: &[Sweep], nest: &NestSite) -> bool {
+pub fn keeps_apart(sweeps: &[Sweep], nest: &NestSite) -> bool {
     let contested = || sweeps.iter().filter(|it| it.reference.contested);
     let is_own = |write: &Sweep| {
         let moves = write.moves();
@@ -19,7 +19,9 @@ pub fn is_free_of_races(sweeps: &[Sweep], nest: &NestSite) -> bool {
         };
         let never_returns =
             moves.iter().try_fold(i64::from(write.reference.bytes), |reach, (stride, level)| {
-                (stride.abs() >= reach).then(|| reach + stride.abs() * (write.trips[*level] - 1))
+                (stride.abs() >= reach).then(|| {
+                    reach.saturating_add(stride.abs().saturating_mul(write.trips[*level] - 1))
+                })
             });
         let is_alone = |other: &Sweep| {
             !write.meets(other)
@@ -30,7 +32,7 @@ pub fn is_free_of_races(sweeps: &[Sweep], nest: &NestSite) -> bool {
             && never_returns.is_some()
             && contested().all(is_alone)
     };
-    !nest.stray_contests && contested().filter(|it| it.it.access == Access::Write).all(is_own)
+    contested().filter(|it| it.it.access == Access::Write).all(is_own)
 }
 
 /// Whether they keep to different places in every stride, as two members of a structure do.

@@ -1,10 +1,12 @@
 //! A nest reports its footprint, then runs as one of two functions: a checked one, or a fast one
 //! whose references are bare pointers and whose innermost loops may use SIMD.
 
+mod footprint;
+
 use super::emitter::Emitter;
 use super::loops::{CHUNK, Stretch};
-use super::{LevelWork, Lowering, Mode, NestReference, NestSite, NestStream, SiteKind};
-use crate::analysis::{Access, Accumulation, Nest, Simd, Treatment, identity, is_parallel};
+use super::{Lowering, Mode};
+use crate::analysis::{Accumulation, Nest, Simd, Treatment, identity};
 use crate::ir::{BinaryOp, Comparison, Expr, For, Place, Reduction, Stmt, Type, Value, Var};
 use std::rc::Rc;
 
@@ -71,7 +73,7 @@ impl<'a> Emitter<'_, 'a> {
         };
         match is_long.constant() {
             Some(Value::Bool(false)) => in_place(self),
-            None if is_one_of_many => self.when(&is_long, |this| {
+            None if is_one_of_many => self.when_seldom(&is_long, |this| {
                 this.called_nest(stmt, &nest, iterations, Expr::bool(true));
                 this.code().else_();
                 in_place(this);
@@ -129,31 +131,6 @@ impl<'a> Emitter<'_, 'a> {
                 this.call_chunk(checked, &interface, chunk, &[]);
             });
         });
-    }
-
-    /// Leaves the [`Lowering`] on the stack.
-    fn report_footprint(&mut self, nest: &Nest) {
-        let in_bounds = nest.in_bounds.each_ref().map(|tests| {
-            let all = self.variable(&Expr::bool(true));
-            tests.iter().for_each(|test| {
-                self.assign(all, &Expr::binary(BinaryOp::And, all.into(), test.clone()))
-            });
-            Expr::from(all)
-        });
-        let trips = nest.levels.iter().map(|level| &level.trips);
-        let streams =
-            nest.streams.iter().flat_map(|it| [&it.pointer].into_iter().chain(&it.strides));
-        let placed = nest.references.iter().zip(&nest.slots).filter(|(_, slot)| slot.is_some());
-        let stretches = placed.flat_map(|(it, _)| it.stretches.values().flatten());
-        if !nest.is_tallied() {
-            self.report_work();
-        }
-        self.arguments(in_bounds.iter().chain(trips).chain(streams).chain(stretches));
-        let site = site(nest, &|place| self.contest(place).is_some());
-        self.ask(SiteKind::Nest(NestSite {
-            watched: self.watch.as_ref().map(|it| it.span),
-            ..site
-        }));
     }
 
     /// `extra` is empty for the checked function.
@@ -286,48 +263,5 @@ impl<'a> Emitter<'_, 'a> {
         let Some(Accumulation { op, value, .. }) = extreme else { return self.assign(var, value) };
         let value = self.bind(value);
         self.assign(var, &Expr::binary(op, var.into(), value));
-    }
-}
-
-fn site(nest: &Nest, is_contested: &dyn Fn(&Place) -> bool) -> NestSite {
-    let streams = nest.streams.iter().enumerate().map(|(index, stream)| {
-        let (chain, simd) =
-            (nest.levels[stream.level].chain.clone(), nest.simd_level(stream.level));
-        NestStream {
-            across: chain.iter().position(|level| Some(*level) == simd),
-            packed: simd.and_then(|level| nest.packed(index, level)),
-            chain,
-        }
-    });
-    let references = nest.references.iter().enumerate().filter_map(|(index, it)| {
-        let (stream, offset) = nest.slots[index]?;
-        let has_no_write = it.access == Access::Carry && nest.slots[index + 1].is_none();
-        Some(NestReference {
-            name: it.place.view.name.clone(),
-            span: it.place.span,
-            stream,
-            offset,
-            bytes: it.place.ty.bytes(),
-            access: if has_no_write { Access::Read } else { it.access },
-            certain: it.is_certain() && !has_no_write,
-            covered: it.covered,
-            guarded: it.stretches.keys().copied().collect(),
-            contested: is_contested(it.place),
-        })
-    });
-    let strays = || {
-        nest.references.iter().zip(&nest.slots).filter(|(_, slot)| slot.is_none()).map(|(it, _)| it)
-    };
-    NestSite {
-        levels: nest.levels.len(),
-        watched: None,
-        work: LevelWork::of(nest),
-        streams: streams.collect(),
-        references: references.collect(),
-        stray_writes: strays().any(|it| it.writes()),
-        stray_contests: strays().any(|it| is_contested(it.place)),
-        parallel: (0..nest.levels.len())
-            .filter(|level| is_parallel(nest.levels[*level].counted))
-            .collect(),
     }
 }
