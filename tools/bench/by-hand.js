@@ -169,3 +169,103 @@ export function sparse(n, steps) {
   for (let k = 0; k < steps; k++) step();
   return y[n >> 1];
 }
+
+/** An array for each member. @type {Twin} */
+export function bodies(n, steps) {
+  const [x, y, vx, vy] = [0, 1, 2, 3].map(() => new Float64Array(n));
+  for (let i = 0; i < n; i++) [x[i], y[i]] = [i % 37, Math.floor(i / 37)];
+  const pullOn = (/** @type {number} */ i) => {
+    let ax = 0, ay = 0;
+    for (let j = 0, ownX = x[i], ownY = y[i]; j < n; j++) {
+      const dx = x[j] - ownX, dy = y[j] - ownY, squared = dx * dx + dy * dy + 1, pull = 1 / (squared * Math.sqrt(squared));
+      ax += dx * pull;
+      ay += dy * pull;
+    }
+    vx[i] += 1e-3 * ax;
+    vy[i] += 1e-3 * ay;
+  };
+  for (let step = 0; step < steps; step++) {
+    for (let i = 0; i < n; i++) pullOn(i);
+    for (let i = 0; i < n; i++) {
+      x[i] += 1e-3 * vx[i];
+      y[i] += 1e-3 * vy[i];
+    }
+  }
+  return vx[0];
+}
+
+/** The wrap is dealt with outside the loop. @type {Twin} */
+export function periodic(n, steps) {
+  const u = new Float64Array(n * n).fill(1).fill(5, 0, n), w = u.slice();
+  const row = (/** @type {number} */ j) => {
+    const start = j * n, north = ((j + 1) % n) * n - start, south = ((j + n - 1) % n) * n - start;
+    let p = start, left = u[p + n - 1], centre = u[p];
+    for (const end = p + n - 1; p < end; p++) {
+      const right = u[p + 1];
+      w[p] = 0.5 * centre + 0.125 * (right + left + u[p + north] + u[p + south]);
+      left = centre;
+      centre = right;
+    }
+    w[p] = 0.5 * centre + 0.125 * (u[start] + left + u[p + north] + u[p + south]);
+  };
+  for (let step = 0; step < steps; step++) {
+    for (let j = 0; j < n; j++) row(j);
+    u.set(w);
+  }
+  return u[(n - 1) * n];
+}
+
+/** @type {Twin} */
+export function colours(n, steps) {
+  const u = new Float64Array(n * n).fill(1).fill(5, 0, n);
+  const row = (/** @type {number} */ p, /** @type {number} */ end) => {
+    for (let left = u[p - 1]; p < end; p += 2) {
+      const right = u[p + 1];
+      u[p] = 0.25 * (left + right + u[p - n] + u[p + n]);
+      left = right;
+    }
+  };
+  for (let sweep = 0; sweep < 2 * steps; sweep++) {
+    for (let j = 1; j < n - 1; j++) row(j * n + 1 + ((j + 1 + sweep) & 1), j * n + n - 1);
+  }
+  return u[2 * n + (n >> 1) - 1];
+}
+
+/** @type {Twin} */
+export function histogram(n, steps) {
+  const [x, bins] = [new Float64Array(n).map((_, i) => (((i + 1) * 37) % 1009) / 1009), new Int32Array(100)];
+  const step = () => {
+    for (let i = 0; i < n; i++) bins[(100 * x[i]) | 0]++;
+  };
+  for (let k = 0; k < steps; k++) step();
+  return bins[49];
+}
+
+/** @type {Twin} */
+export function waves(n, steps) {
+  const [x, y] = [new Float64Array(n).map((_, i) => (10 * (i + 1)) / n), new Float64Array(n)];
+  const step = (/** @type {number} */ phase) => {
+    for (let i = 0; i < n; i++) y[i] += Math.exp(-0.1 * x[i]) * Math.sin(x[i] + phase);
+  };
+  for (let k = 1; k <= steps; k++) step(1e-4 * k);
+  return y[(n >> 1) - 1];
+}
+
+/** The tree of tree.cu, a block at a time. @type {Twin} */
+export function tree(n, steps) {
+  const [x, y] = [new Float64Array(n).map((_, i) => i % 7), new Float64Array(n).map((_, i) => 1 / (1 + (i % 5)))];
+  const part = new Float64Array(256);
+  const block = (/** @type {number} */ start) => {
+    const count = Math.min(256, n - start);
+    for (let t = 0; t < count; t++) part[t] = x[start + t] * y[start + t];
+    if (count < 256) part.fill(0, count);
+    for (let half = 128; half > 0; half >>= 1) for (let t = 0; t < half; t++) part[t] += part[t + half];
+    return part[0];
+  };
+  let all = 0;
+  for (let step = 0; step < steps; step++) {
+    all += step;
+    for (let start = 0; start < n; start += 256) all += block(start);
+  }
+  return all;
+}

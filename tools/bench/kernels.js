@@ -21,6 +21,13 @@ const KERNELS = [
   ["tiles.cu", twins.product, [[96, 600], [768, 1]], "product.c"],
   ["escape.c", twins.escape, [[100, 400], [2000, 1]]],
   ["sparse.c", twins.sparse, [[5000, 8000], [1_000_000, 40]]],
+  ["bodies.c", twins.bodies, [[200, 2000], [5000, 3]]],
+  ["periodic.f90", twins.periodic, [[200, 6000], [2000, 50]]],
+  ["colours.f90", twins.colours, [[200, 8000], [2000, 80]]],
+  ["rows.c", twins.guarded, [[200, 6000], [2000, 60]]],
+  ["histogram.f90", twins.histogram, [[20_000, 15_000], [8_000_000, 40]]],
+  ["waves.f90", twins.waves, [[10_000, 2000], [2_000_000, 10]]],
+  ["tree.cu", twins.tree, [[20_000, 6000], [8_000_000, 15]], "dot.c"],
 ];
 
 /** @param {import("playwright-core").Page} page @param {RegExp} wanted */
