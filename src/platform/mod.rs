@@ -5,6 +5,8 @@ pub mod browser;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod command;
 pub mod contrast;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod deadline;
 pub mod errand;
 pub mod job;
 #[cfg(not(target_arch = "wasm32"))]

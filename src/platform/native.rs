@@ -1,19 +1,24 @@
 //! Runs generated modules on wasmtime.
 
+use super::deadline::{Deadline, Watch};
 use crate::runtime::{Executor, INITIAL_PAGES, Memory, Runtime, math};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 use wasmtime::{AsContextMut, Caller, Config, Engine, Linker, MemoryType, Module, Store, Trap};
 
-/// A run that has said nothing for this long may never end, so the user is told what will happen.
-const QUIET_SECONDS: u64 = 10;
 /// Of one of the many short runs of [`Wasmtime::hasty`].
 const HASTY_SECONDS: u64 = 5;
 
 pub struct Wasmtime {
     engine: Engine,
-    /// For each run, by the wall clock.
-    most_seconds: Option<u64>,
+    patience: Patience,
+}
+
+enum Patience {
+    Endless,
+    Until(Arc<Deadline>),
+    /// Its loops check the time themselves, which slows them.
+    Hasty,
 }
 
 /// The runtime is taken out while it serves a call, so that it and the memory can both be borrowed.
@@ -26,7 +31,7 @@ struct ProgramMemory<'m, 'c> {
 
 impl Default for Wasmtime {
     fn default() -> Self {
-        Wasmtime::within(None)
+        Wasmtime::new(&mut Config::new(), Patience::Endless)
     }
 }
 
@@ -35,18 +40,19 @@ impl Executor for Wasmtime {
         let mut store = Store::new(&self.engine, Some(Box::new(runtime)));
         let ended = self.run_main(module, &mut store);
         let mut runtime = *store.into_data().expect("every call puts the runtime back");
-        if let (Some(seconds), Err(error)) = (self.most_seconds, &ended)
-            && error.downcast_ref() == Some(&Trap::Interrupt)
-        {
-            runtime.ran_out_of_time(seconds, "If so, give `run` a longer --time-limit.");
+        if ended.as_ref().is_err_and(|error| error.downcast_ref() == Some(&Trap::Interrupt)) {
+            runtime.ran_out_of_time(match &self.patience {
+                Patience::Until(deadline) => deadline.seconds,
+                _ => HASTY_SECONDS,
+            });
         }
         (runtime, ended.map_err(|error| error.root_cause().to_string()))
     }
 }
 
 impl Wasmtime {
-    pub fn within(most_seconds: Option<u64>) -> Wasmtime {
-        Wasmtime::new(&mut Config::new(), most_seconds)
+    pub fn until(deadline: Deadline) -> Wasmtime {
+        Wasmtime::new(&mut Config::new(), Patience::Until(deadline.into()))
     }
 
     /// For many short runs, where compiling takes longer than running.
@@ -55,35 +61,27 @@ impl Wasmtime {
             Config::new()
                 .cranelift_opt_level(wasmtime::OptLevel::None)
                 .cranelift_regalloc_algorithm(wasmtime::RegallocAlgorithm::SinglePass),
-            Some(HASTY_SECONDS),
+            Patience::Hasty,
         )
     }
 
-    fn new(config: &mut Config, most_seconds: Option<u64>) -> Wasmtime {
+    fn new(config: &mut Config, patience: Patience) -> Wasmtime {
         config.wasm_backtrace_max_frames(None).wasm_branch_hinting(true);
-        config.epoch_interruption(most_seconds.is_some());
-        let engine = Engine::new(config).expect("wasmtime supports this machine");
-        Wasmtime { engine, most_seconds }
+        config.epoch_interruption(matches!(patience, Patience::Hasty));
+        Wasmtime { engine: Engine::new(config).expect("wasmtime supports this machine"), patience }
     }
 
-    /// Interrupts the store's code after so long, unless the result has been dropped by then.
-    fn watch(&self, seconds: u64, store: &mut Store<Slot>) -> mpsc::Sender<()> {
+    /// Interrupts the store's code, unless the result has been dropped in time.
+    fn interrupt_later(&self, store: &mut Store<Slot>) -> mpsc::Sender<()> {
         store.set_epoch_deadline(1);
-        let (engine, (watch, ending)) = (self.engine.clone(), mpsc::channel());
+        let (engine, (guard, ending)) = (self.engine.clone(), mpsc::channel());
         std::thread::spawn(move || {
-            let outlasts = |seconds| {
-                ending.recv_timeout(Duration::from_secs(seconds)) == Err(RecvTimeoutError::Timeout)
-            };
-            if seconds > QUIET_SECONDS && outlasts(QUIET_SECONDS) {
-                eprintln!(
-                    "note: still running after {QUIET_SECONDS} s. In case it never ends, it will be stopped at {seconds} s (--time-limit)."
-                );
-            }
-            if outlasts(if seconds > QUIET_SECONDS { seconds - QUIET_SECONDS } else { seconds }) {
+            let waited = ending.recv_timeout(Duration::from_secs(HASTY_SECONDS));
+            if waited == Err(mpsc::RecvTimeoutError::Timeout) {
                 engine.increment_epoch();
             }
         });
-        watch
+        guard
     }
 
     fn run_main(&self, module: &[u8], store: &mut Store<Slot>) -> wasmtime::Result<()> {
@@ -97,14 +95,21 @@ impl Wasmtime {
         linker.func_wrap("rt", "pop", |mut caller: Caller<Slot>| {
             caller.data_mut().as_mut().map_or(0, |it| it.pop())
         })?;
+        let watch = Arc::new(Watch::default());
+        let watched = watch.clone();
         linker.func_wrap("rt", "call", move |mut caller: Caller<Slot>, site: u32| {
             let mut runtime = caller.data_mut().take().expect("calls do not nest");
             let result = runtime.call(site, &mut ProgramMemory { memory, caller: &mut caller });
+            let is_overdue = watched.is_overdue(&runtime);
             *caller.data_mut() = Some(runtime);
-            result
+            if is_overdue { Err(wasmtime::Error::from(Trap::Interrupt)) } else { Ok(result) }
         })?;
         let instance = linker.instantiate(&mut *store, &Module::new(&self.engine, module)?)?;
-        let _watch = self.most_seconds.map(|seconds| self.watch(seconds, store));
+        let _guard = match &self.patience {
+            Patience::Endless => None,
+            Patience::Until(deadline) => Some(watch.start(deadline.clone())),
+            Patience::Hasty => Some(self.interrupt_later(store)),
+        };
         instance.get_typed_func::<(), ()>(&mut *store, "main")?.call(store, ())
     }
 }

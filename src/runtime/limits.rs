@@ -48,16 +48,29 @@ pub fn crash(ended: Result<(), String>, span: Span) -> Diagnostic {
     exceeded(span, message, "Is one procedure very long, or are calls nested very deeply?")
 }
 
+/// `when` is empty, or names a step.
+fn out_of_time(span: Span, when: &str, seconds: u64) -> Diagnostic {
+    let seconds = grouped(seconds);
+    let message =
+        format!("The program was still running{when} after {seconds} s, which is the limit.");
+    exceeded(span, message, &format!("{ENDLESS} If so, give `run` a longer --time-limit."))
+}
+
 impl Runtime {
     /// For an executor that has stopped the module itself.
-    pub fn ran_out_of_time(&mut self, seconds: u64, remedy: &str) {
-        let message = format!(
-            "The program was still running{} after {} s, which is the limit.",
-            self.clock.when(),
-            grouped(seconds)
-        );
-        let fault = exceeded(self.sites[0].span, message, &format!("{ENDLESS} {remedy}"));
+    pub fn ran_out_of_time(&mut self, seconds: u64) {
+        let fault = out_of_time(self.sites[0].span, &self.clock.when(), seconds);
         self.halt.get_or_insert(fault.into());
+    }
+
+    /// The same finding, for a run that cannot be stopped to give its own.
+    pub fn overdue(seconds: u64) -> Diagnostic {
+        out_of_time(Span::default(), "", seconds)
+    }
+
+    /// Standard output so far.
+    pub fn printed(&self) -> &[u8] {
+        self.streams.printed()
     }
 
     pub(super) fn trace_is_full(&self, span: Span) -> Halt {

@@ -141,7 +141,7 @@ test("while the text is broken, the last good stage stays, dimmed", async (t) =>
   await page.keyboard.type("x = ( ");
   await verdictSays(page, "Waiting for line 1");
   await image(page, "u in device memory at step 1:").waitFor();
-  assert.ok((await page.locator(".sky").evaluate((sky) => getComputedStyle(sky).opacity)) < 0.5);
+  await eventually(page, () => page.locator(".sky").evaluate((sky) => getComputedStyle(sky).opacity), (opacity) => opacity < 0.5);
   for (let key = 0; key < 7; key++) await page.keyboard.press("Backspace");
   await verdictSays(page, "20,000 copies");
   await button(page, "Done").click();

@@ -1,10 +1,10 @@
 //! Programs that never end, reach anywhere or ask for too much, in each dialect.
 
-use crate::api::{file, forecast, run};
+use crate::api::{file, forecast, project, run};
+use std::process::Command;
 use two_kitchens::ir::{Code, SourceFile};
 use two_kitchens::model::Machine;
-use two_kitchens::platform::native::Wasmtime;
-use two_kitchens::simulator::{self, Coverage, Outcome, Request, Status};
+use two_kitchens::simulator::{Coverage, Outcome, Request, Status};
 
 const DIALECTS: [&str; 4] = ["f90", "c", "cuf", "cu"];
 
@@ -33,13 +33,18 @@ fn an_endless_loop_ends_a_forecast_and_meets_the_time_limit() {
     std::thread::scope(|threads| {
         for (dialect, fault) in DIALECTS.into_iter().flat_map(|it| [(it, 1), (it, 2)]) {
             threads.spawn(move || {
-                let request = runaway(dialect, fault);
                 if fault == 1 {
-                    assert_ne!(forecast(&request).coverage, Coverage::Complete);
+                    assert_ne!(forecast(&runaway(dialect, fault)).coverage, Coverage::Complete);
                 }
-                let ran = simulator::run(&request, &mut Wasmtime::within(Some(1)), None);
-                assert_says(&ran, Code::Limit, "still running");
-                assert_eq!((ran.status, ran.stdout.trim()), (Status::Failed, "begun"));
+                let ran = Command::new(env!("CARGO_BIN_EXE_two-kitchens"))
+                    .arg("run")
+                    .arg(project(&format!("tests/runaway/faults.{dialect}")))
+                    .args(["--time-limit", "1", "--set", &format!("fault={fault}")])
+                    .output()
+                    .unwrap();
+                let said = String::from_utf8_lossy(&ran.stderr);
+                assert!(said.contains("error[limit]: The program was still running"), "{said}");
+                assert_eq!((ran.status.code(), ran.stdout.trim_ascii()), (Some(1), &b"begun"[..]));
             });
         }
     });

@@ -8,7 +8,9 @@ mod text_report;
 mod text_working;
 
 use super::native::Wasmtime;
-use crate::ir::SourceFile;
+use crate::ir::{Diagnostic, SourceFile};
+use crate::platform::deadline::Deadline;
+use crate::runtime::Runtime;
 use crate::simulator::repair::{self, Ending};
 use crate::simulator::{self, Input, Outcome, OutputFile, Report, Request, Rules, Status};
 use crate::syntax::Directives;
@@ -89,8 +91,7 @@ pub fn main() -> ExitCode {
 fn perform(command: &Command) -> Result<ExitCode, String> {
     match command {
         Command::Run(options) => {
-            let seconds = Some(options.time_limit).filter(|it| *it > 0);
-            report(options, &|it| simulator::run(it, &mut Wasmtime::within(seconds), None))
+            report(options, &|it| simulator::run(it, &mut options.executor(), None))
         }
         Command::Forecast(options) => {
             report(options, &|it| simulator::forecast(it, &mut Wasmtime::default()))
@@ -201,6 +202,22 @@ impl Options {
             input: Input::Later,
             machine: self.machine.machine(),
         })
+    }
+
+    fn executor(&self) -> Wasmtime {
+        let (seconds, is_json) = (self.time_limit, self.json);
+        let on_stuck = Box::new(move |printed: &[u8]| {
+            let Diagnostic { message, hint, .. } = Runtime::overdue(seconds);
+            _ = std::io::stdout().write_all(if is_json { &[] } else { printed });
+            _ = std::io::stdout().flush();
+            eprintln!("error[limit]: {message}\n  = help: {}", hint.unwrap_or_default());
+            std::process::exit(1)
+        });
+        if seconds == 0 {
+            Wasmtime::default()
+        } else {
+            Wasmtime::until(Deadline { seconds, on_stuck })
+        }
     }
 
     fn save(&self, files: &[OutputFile]) -> Result<(), String> {

@@ -162,6 +162,10 @@ impl Streams {
         Ok(())
     }
 
+    pub fn printed(&self) -> &[u8] {
+        &self.files[Stream::OUTPUT.file].bytes
+    }
+
     /// What has been printed since the last time.
     pub fn fresh_output(&mut self) -> &[u8] {
         let all = &self.files[Stream::OUTPUT.file].bytes;

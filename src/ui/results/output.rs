@@ -37,8 +37,10 @@ pub fn Output(props: &Props) -> Html {
     let (console, follows) = (use_node_ref(), use_mut_ref(|| true));
     use_effect_with(news, {
         let (console, follows) = (console.clone(), follows.clone());
-        move |_| {
-            if let Some(console) = console.cast::<Element>().filter(|_| *follows.borrow()) {
+        move |&(length, ..)| {
+            // Asking for its height lays out the whole page.
+            let has_end = length > 0 && *follows.borrow();
+            if let Some(console) = console.cast::<Element>().filter(|_| has_end) {
                 console.set_scroll_top(console.scroll_height());
             }
         }
