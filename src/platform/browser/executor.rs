@@ -3,8 +3,7 @@
 //! The module's imports are taken from this module's function table, so a call from the program to
 //! the runtime never passes through JavaScript.
 
-mod termination;
-
+use super::termination;
 use crate::runtime::{self, Executor, INITIAL_PAGES, Memory, Runtime};
 use js_sys::{Function, Object, Reflect, Uint8Array, WebAssembly};
 use std::cell::RefCell;
@@ -43,7 +42,6 @@ impl Executor for BrowserExecutor {
         };
         let bytes = Uint8Array::new(&memory.buffer());
         RUNNING.set(Some((runtime, ProgramMemory { memory: memory.clone(), bytes })));
-        termination::begin();
         let ended = run_main(module, memory).map_err(message);
         termination::leave_if_terminated();
         (RUNNING.take().expect("it was set above").0, ended)

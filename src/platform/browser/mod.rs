@@ -5,6 +5,7 @@ mod executor;
 pub mod files;
 mod script;
 mod storage;
+mod termination;
 mod worker;
 mod workers;
 

@@ -1,6 +1,7 @@
 //! One worker, from both ends. Messages are postcard bytes.
 
 use super::executor::BrowserExecutor;
+use super::termination;
 use crate::platform::errand::Errand;
 use crate::platform::job::{Job, Task};
 use gloo::events::EventListener;
@@ -63,7 +64,12 @@ impl Drop for Worker {
 /// The worker's end.
 #[wasm_bindgen(js_name = performOrder)]
 pub fn perform_order(order: &[u8]) {
-    match decode(order) {
+    let order = decode(order);
+    // The forecasts' worker is kept from one job to the next.
+    if !matches!(order, Order::Job(Task::Forecast, _)) {
+        termination::expect();
+    }
+    match order {
         Order::Job(task, job) => job.perform(task, &mut BrowserExecutor, |reply| answer(&reply)),
         Order::Errand(errand) => answer(&errand.perform(&mut BrowserExecutor)),
     }

@@ -30,7 +30,7 @@ enum Loads {
 thread_local! {
     static CALLS: Cell<u32> = const { Cell::new(0) };
     static LOADS: Cell<Loads> = const { Cell::new(Loads::Unproven) };
-    static NEXT_PROBE_MS: Cell<f64> = const { Cell::new(0.0) };
+    static NEXT_PROBE_MS: Cell<f64> = const { Cell::new(f64::INFINITY) };
     static EMPTY_SCRIPT: String = empty_script().unwrap_or_default();
 }
 
@@ -41,8 +41,8 @@ fn empty_script() -> Result<String, JsValue> {
     Url::create_object_url_with_blob(&blob)
 }
 
-/// A program starts. One as short as a forecast is never held up by a probe.
-pub fn begin() {
+/// Until this is called, there are no probes.
+pub fn expect() {
     NEXT_PROBE_MS.set(Date::now() + PROBE_EVERY_MS);
 }
 
@@ -61,7 +61,7 @@ fn probe() {
         (Err(_), Loads::Unproven) => return NEXT_PROBE_MS.set(f64::INFINITY),
         (Err(_), _) => LOADS.set(Loads::HaveStopped),
     }
-    begin();
+    expect();
     leave_if_terminated();
 }
 
