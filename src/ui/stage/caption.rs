@@ -39,12 +39,12 @@ pub fn Caption(Props { side, priced, shown, held, picture, arriving }: &Props) -
         (Some(Held::Unset), _) => "has room here, but no values".to_owned(),
         (Some(Held::Current), Some(step)) if has_steps => format!("is current · step {step}"),
         (Some(Held::Current), _) => "is current".to_owned(),
-        (Some(Held::Stale), step) => {
-            let age = step.filter(|_| has_steps).map(|step| format!("from step {step}"));
-            let effect =
-                if harmless { format!("fine until {reader} reads it") } else { "stale".into() };
-            format!("{}: {effect}", age.as_deref().unwrap_or("is old"))
-        }
+        (Some(Held::Stale), step) => match (step.filter(|_| has_steps), harmless) {
+            (Some(step), true) => format!("from step {step}: fine until {reader} reads it"),
+            (Some(step), false) => format!("from step {step}: stale"),
+            (None, true) => format!("is old: fine until {reader} reads it"),
+            (None, false) => "is stale".to_owned(),
+        },
     };
     html! {
         <div class={classes!("caption", class_of(*side))}>

@@ -79,8 +79,6 @@ pub fn Memory(props: &Props) -> Html {
     };
     let lens = focus.zip(picture.as_ref()).and_then(|(focus, picture)| focus.snapped(picture));
     let has_values = picture.is_some();
-    // Memory that has been freed has no element to ring.
-    let spot = spot.filter(|_| has_values || held.is_some_and(|it| it != Held::Absent));
     let is_map = picture.as_ref().is_some_and(|it| Form::of(it.extents) == Form::HeatMap);
     let is_flat = |it: &Picture| {
         is_map

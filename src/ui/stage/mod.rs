@@ -92,13 +92,11 @@ pub fn Stage(props: &Props) -> Html {
     // Pictures from a smaller run take that run's findings, whose elements are its own.
     let pictured = if live.reduced_size().is_some() { live.played.as_ref() } else { Some(priced) };
     let spot = |side| {
-        spots::spot(
-            &pictured?.forecast.outcome,
-            shown.subject.as_ref()?,
-            &script,
-            player.chapter(),
-            side,
-        )
+        let outcome = &pictured?.forecast.outcome;
+        // Freed memory has no element to ring, unless the user asks to see one on its last picture.
+        let is_sought = props.sought.as_ref().is_some_and(|it| outcome.findings.contains(it));
+        (scene.holding.on(side) != Held::Absent || is_sought && is_kept(side)).then_some(())?;
+        spots::spot(outcome, shown.subject.as_ref()?, &script, player.chapter(), side)
     };
     let (chefs, cooks) = match &scene.activity {
         Activity::Host => (1.0, 0.0),
