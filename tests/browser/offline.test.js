@@ -74,6 +74,22 @@ test("after one visit the site needs no network, and an update waits, is whole, 
   assert.ok(readFileSync(await download.path()).equals(second["two-kitchens.html"]));
 });
 
+test("lessons that are edited on the host reach those who have visited before, and still open offline", async (t) => {
+  const [site, files] = [await host(t, "/hpc/"), edition("first")];
+  const edit = (words) => site.put({ "lessons.txt": `${files["lessons.txt"]}${words}` });
+  site.put(files);
+  edit("before the visit");
+  const page = await open(t, { ...PAUSED, url: site.url, serviceWorkers: "allow" });
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  const isEdited = () => page.evaluate(async () => (await window.twoKitchensLessons()).endsWith("after the visit"));
+  edit("after the visit");
+  // The worker gives up on a host that answers slowly, as a busy machine's may.
+  for (let tries = 1; !(await isEdited()); tries++) assert.ok(tries < 20, "the edit never arrived");
+  site.close();
+  await page.context().setOffline(true);
+  assert.ok(await isEdited());
+});
+
 test("the download runs alone from a folder, with its editor, lessons and links", async (t) => {
   const [page, { path }] = [await open(t, PAUSED), await host(t)];
   await button(page, "Share").click();
