@@ -25,6 +25,7 @@ mod ground_truth;
 mod inside;
 mod layers;
 mod lessons;
+mod limits;
 mod machines;
 mod mutants;
 mod notes;
