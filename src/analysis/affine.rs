@@ -1,6 +1,7 @@
 //! Subscripts and addresses as linear functions of loop counters.
 
 use super::effects::Vars;
+use super::middle::Middle;
 use crate::ir::{BinaryOp, Expr, Type, UnaryOp, Var};
 use std::collections::BTreeMap;
 
@@ -23,6 +24,10 @@ impl Affine {
             None => (0, value.convert(Type::I64)),
         };
         Affine { literal, symbolic, terms: BTreeMap::new() }
+    }
+
+    pub fn counter(level: usize, step: Expr) -> Affine {
+        Affine { terms: [(level, step)].into(), ..Affine::fixed(Expr::i64(0)) }
     }
 
     /// The value when every counter is 0.
@@ -112,11 +117,12 @@ enum Known {
 pub struct Scope {
     varying: Vars,
     known: BTreeMap<Var, Known>,
+    pub middle: Option<Middle>,
 }
 
 impl Scope {
     pub fn new(varying: Vars) -> Scope {
-        Scope { varying, known: BTreeMap::new() }
+        Scope { varying, known: BTreeMap::new(), middle: None }
     }
 
     pub fn assign(&mut self, var: Var, value: &Expr) {
@@ -179,7 +185,10 @@ impl Scope {
                     (factor, None) => Some(b.times(&factor?)),
                 }
             }
-            _ => self.fixed(expr).map(Affine::fixed),
+            _ => match self.fixed(expr) {
+                Some(fixed) => Some(Affine::fixed(fixed)),
+                None => self.middle.as_ref()?.integer(expr, self),
+            },
         }
     }
 

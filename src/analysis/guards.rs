@@ -5,6 +5,7 @@ use super::effects::Vars;
 use crate::ir::{BinaryOp, Comparison, Expr, UnaryOp, Var};
 
 /// `counter comparison limit`, where the limit is a fixed `I64`.
+#[derive(Clone)]
 pub struct Guard {
     pub counter: usize,
     pub comparison: Comparison,
@@ -61,10 +62,7 @@ pub fn throughout(
     varying: &Vars,
 ) -> Option<Expr> {
     let mut scope = Scope::new(varying.clone());
-    scope.count(
-        counter,
-        Affine { terms: [(0, Expr::i64(1))].into(), ..Affine::fixed(Expr::i64(0)) },
-    );
+    scope.count(counter, Affine::counter(0, Expr::i64(1)));
     let both = |a, b| Expr::binary(BinaryOp::And, a, b);
     let each = conjuncts(condition, wanted).into_iter().map(|test| {
         if !test.uses(counter) {

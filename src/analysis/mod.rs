@@ -15,6 +15,7 @@ mod kernel;
 mod lanes;
 mod lifetime;
 mod mapping;
+mod middle;
 mod nest;
 mod offload;
 mod parallel;

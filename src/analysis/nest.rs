@@ -38,6 +38,8 @@ pub struct Level<'a> {
     pub is_innermost: bool,
     pub is_tallied: bool,
     pub simd: Option<Simd>,
+    /// The only iterations that SIMD code may run, if some of its references are assumed.
+    pub middle: Option<[Expr; 2]>,
 }
 
 /// A pointer that moves by a fixed number of bytes in each iteration of each loop around it.
@@ -66,15 +68,39 @@ impl<'a> Nest<'a> {
             return None;
         }
         let in_bounds = in_bounds(&mut survey);
-        let costs = match is_tallied {
+        let costs: Vec<_> = match is_tallied {
             true => costs_apart(whole, &survey),
             false => cost::per_iteration(&survey).into_iter().map(Some).collect(),
         };
+        if is_run
+            && !is_tallied
+            && let Some(nest) = Nest::with_middle(whole, &survey, &costs, effects)
+        {
+            return Some(nest);
+        }
         let mut nest = Nest::new(survey, costs, in_bounds);
         if is_run {
             Simd::choose(&mut nest, effects);
         }
         Some(nest)
+    }
+
+    /// One whose last loop is SIMD only by assuming some references, if that works out.
+    fn with_middle(
+        whole: &'a [Stmt],
+        plain: &Survey<'a>,
+        costs: &[Option<Cost>],
+        effects: &Effects,
+    ) -> Option<Nest<'a>> {
+        let (references, middle) = plain.in_the_middle(whole)?;
+        let mut survey = plain.clone();
+        survey.references = references;
+        let in_bounds = in_bounds(&mut survey);
+        let mut nest = Nest::new(survey, costs.to_vec(), in_bounds);
+        Simd::choose(&mut nest, effects);
+        let last = nest.levels.last_mut()?;
+        last.middle = Some(middle);
+        (last.simd.is_some() && Simd::partial_sums(last.counted).is_empty()).then_some(nest)
     }
 
     /// One that is only reported, and never run.
@@ -95,6 +121,7 @@ impl<'a> Nest<'a> {
             is_innermost: !contains(&regular.counted.body, is_loop),
             is_tallied: cost.is_none(),
             simd: None,
+            middle: None,
         });
         let levels = levels.collect();
         Nest { levels, references: survey.references, streams, slots, in_bounds }
@@ -146,6 +173,18 @@ impl<'a> Nest<'a> {
     /// The stream and offset of this very occurrence of a place.
     pub fn slot(&self, place: &Place) -> Option<(usize, u32)> {
         self.slots[self.references.iter().position(|it| std::ptr::eq(it.place, place))?]
+    }
+
+    /// The same, if it holds in every iteration.
+    pub fn sure_slot(&self, place: &Place) -> Option<(usize, u32)> {
+        let index = self.references.iter().position(|it| std::ptr::eq(it.place, place))?;
+        self.slots[index].filter(|_| !self.references[index].is_assumed)
+    }
+
+    /// Those that scalar code reaches through windows.
+    pub fn strays(&self) -> impl Iterator<Item = &Reference<'a>> {
+        let each = self.references.iter().zip(&self.slots);
+        each.filter(|(it, slot)| slot.is_none() || it.is_assumed).map(|(it, _)| it)
     }
 
     /// How many times a level's body runs, in one run of the loop `outer`.

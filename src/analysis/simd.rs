@@ -78,6 +78,15 @@ impl Simd {
         declared.filter(folds).copied().collect()
     }
 
+    /// Whether all that it does is set variables whose values SIMD code has no use for.
+    pub fn is_idle(stmt: &Stmt, is_valued: &dyn Fn(Var) -> bool) -> bool {
+        match &stmt.kind {
+            StmtKind::Assign(var, _) => !is_valued(*var),
+            StmtKind::If { .. } => stmt.blocks().flatten().all(|it| Simd::is_idle(it, is_valued)),
+            _ => false,
+        }
+    }
+
     pub fn rounds(reduction: Reduction) -> bool {
         reduction.var.ty.is_float() && matches!(reduction.op, BinaryOp::Add | BinaryOp::Multiply)
     }
@@ -87,6 +96,10 @@ impl Simd {
         is_harmless(expr)
             && !expr.any(&|part| matches!(part, Expr::Var(var) if varying.contains(var)))
     }
+}
+
+fn loads(expr: &Expr) -> bool {
+    expr.any(&|part| matches!(part, Expr::Load(_)))
 }
 
 fn jumps(stmt: &Stmt) -> bool {
@@ -137,12 +150,17 @@ fn valued(block: &[Stmt], mut vars: Vars) -> Vars {
         let known = vars.len();
         walk(block, &mut |stmt| {
             let value = match &stmt.kind {
-                StmtKind::Assign(var, value) if vars.contains(var) || !is_harmless(value) => {
+                StmtKind::Assign(var, value) if vars.contains(var) || loads(value) => {
                     vars.insert(*var);
                     value
                 }
                 StmtKind::For(counted) if vars.contains(&counted.var) => &counted.first,
-                StmtKind::Store(_, value) | StmtKind::If { condition: value, .. } => value,
+                StmtKind::If { condition, .. }
+                    if !Simd::is_idle(stmt, &|var| vars.contains(&var)) =>
+                {
+                    condition
+                }
+                StmtKind::Store(_, value) => value,
                 StmtKind::Library(call) if call.arguments.len() == 2 => &call.arguments[1],
                 _ => return,
             };
@@ -183,7 +201,9 @@ impl Check<'_> {
                     && self.nest.slot(place).is_some_and(moves)
                     && self.expr(value)
             }
-            StmtKind::If { condition, .. } => self.expr(condition),
+            StmtKind::If { condition, .. } => {
+                Simd::is_idle(stmt, &|var| self.valued.contains(&var)) || self.expr(condition)
+            }
             StmtKind::For(counted) => {
                 let is_fixed = |expr: &Expr| Simd::is_invariant(expr, &self.varying);
                 let bounds = [&counted.first, &counted.last, &counted.step];

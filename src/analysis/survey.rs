@@ -3,6 +3,7 @@
 use super::affine::{Address, Affine, Scope};
 use super::effects::{assigned, contains, escapes, label_of};
 use super::guards::{Guard, Stretch, conjuncts};
+use super::middle::Middle;
 use crate::ir::{Expr, For, Label, Place, Stmt, StmtKind};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -33,6 +34,8 @@ pub struct Reference<'a> {
     pub covered: bool,
     /// For the loops whose counters those conditions test, the iterations that can reach it.
     pub stretches: BTreeMap<usize, Stretch>,
+    /// Its address holds only in the middle of its loop, and only SIMD code uses that.
+    pub is_assumed: bool,
     /// How many conditions it stands under.
     doubts: u32,
 }
@@ -45,7 +48,7 @@ pub struct RegularLoop<'a> {
     pub trips: Expr,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Survey<'a> {
     pub loops: Vec<RegularLoop<'a>>,
     pub references: Vec<Reference<'a>>,
@@ -83,6 +86,37 @@ impl<'a> Survey<'a> {
             Survey { heeds_guards, scope: Scope::new(assigned(block)), ..Survey::default() };
         survey.block(block);
         survey
+    }
+
+    /// The same, with addresses for the reads that are linear only in the middle of the last loop,
+    /// and that middle. `None` unless all of that loop's references then have one.
+    pub fn in_the_middle(&self, block: &'a [Stmt]) -> Option<(Vec<Reference<'a>>, Stretch)> {
+        let level = self.loops.len() - 1;
+        let is_lost = |it: &Reference| it.level == Some(level) && it.address.is_none();
+        self.references.iter().any(is_lost).then_some(())?;
+        let (middle, mut scope) = (Middle::of(level), Scope::new(assigned(block)));
+        scope.middle = Some(middle.clone());
+        let mut bolder = Survey { scope, ..Survey::default() };
+        bolder.block(block);
+        let stretch = middle.stretch(&self.loops[level].trips)?;
+        let each = self.references.iter().zip(bolder.references).map(|(plain, bold)| {
+            if !is_lost(plain) {
+                return Some(plain.clone());
+            }
+            let mut stretches = plain.stretches.clone();
+            let [first, last] = stretches.remove(&level).unwrap_or_else(|| stretch.clone());
+            stretches.insert(level, [first.max(stretch[0].clone()), last.min(stretch[1].clone())]);
+            let (access, doubts) = (Access::Read, plain.doubts + 1);
+            (bold.address.is_some() && !plain.writes()).then(|| Reference {
+                access,
+                stretches,
+                doubts,
+                is_assumed: true,
+                covered: false,
+                ..bold
+            })
+        });
+        Some((each.collect::<Option<_>>()?, stretch))
     }
 
     /// A loop and those around it, innermost first.
@@ -161,6 +195,13 @@ impl<'a> Survey<'a> {
             StmtKind::Assign(var, value) => return self.scope.assign(*var, value),
             StmtKind::Store(target, _) => self.record(target, Access::Write),
             StmtKind::If { condition, then, otherwise } => {
+                let middle = self.scope.middle.as_ref();
+                if let Some(after) =
+                    middle.and_then(|it| it.branch(condition, [then, otherwise], &self.scope))
+                {
+                    self.scope = after;
+                    return;
+                }
                 self.branches(condition, then, otherwise)
             }
             StmtKind::For(counted) => self.counted(counted),
@@ -238,8 +279,7 @@ impl<'a> Survey<'a> {
         let (parent, level) = (self.level, self.loops.len());
         self.loops.push(RegularLoop { counted, parent, trips });
         self.scope.forget(&assigned(&counted.body));
-        let counter = Affine { terms: [(level, step)].into(), ..Affine::fixed(Expr::i64(0)) };
-        self.scope.count(counted.var, first.plus(counter));
+        self.scope.count(counted.var, first.plus(Affine::counter(level, step)));
         self.level = Some(level);
         self.block(&counted.body);
         self.level = parent;
@@ -285,6 +325,7 @@ impl<'a> Survey<'a> {
             bounds: bounds.collect(),
             address,
             stretches: self.stretches(),
+            is_assumed: false,
             doubts: self.doubts + if self.jumps.is_empty() { 0 } else { 2 },
         };
         self.references.push(reference);

@@ -15,6 +15,7 @@ pub const CHUNK: i64 = 4096;
 const CHUNKS: i64 = 512;
 
 /// Iterations `next..end` of a counted loop, numbered from 0.
+#[derive(Clone)]
 pub struct Stretch {
     pub first: Expr,
     pub step: Expr,

@@ -130,11 +130,11 @@ impl Emitter<'_, '_> {
             is_tallied,
         };
         walk(&counted.body, &mut |stmt| match &stmt.kind {
-            StmtKind::Assign(var, value) if body.is_valued(*var) => self.hoist(&mut body, value),
+            _ if Simd::is_idle(stmt, &|var| body.is_valued(var)) => {}
             StmtKind::For(it) if body.is_valued(it.var) => self.hoist(&mut body, &it.first),
-            StmtKind::Store(_, value) | StmtKind::If { condition: value, .. } => {
-                self.hoist(&mut body, value)
-            }
+            StmtKind::Assign(_, value)
+            | StmtKind::Store(_, value)
+            | StmtKind::If { condition: value, .. } => self.hoist(&mut body, value),
             _ => {}
         });
         body

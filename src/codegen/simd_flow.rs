@@ -92,7 +92,7 @@ impl Emitter<'_, '_> {
 
     fn simd_stmt(&mut self, body: &mut Body, stmt: &Stmt, around: &[Stmt], mask: Mask) -> Mask {
         match &stmt.kind {
-            StmtKind::Assign(var, _) if !body.is_valued(*var) => {}
+            _ if Simd::is_idle(stmt, &|var| body.is_valued(var)) => {}
             StmtKind::Assign(var, value) => {
                 let mask = if body.is_own(*var, around) { &Mask::All } else { &mask };
                 let extreme = Accumulation::of(stmt)

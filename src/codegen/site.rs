@@ -187,6 +187,8 @@ pub struct NestSite {
     pub parallel: Vec<usize>,
     /// The outermost parallel loop around it, or its own, if that could race.
     pub watched: Option<Span>,
+    /// How many parallel loops are around it, from that one in.
+    pub depth: usize,
 }
 
 impl NestSite {
@@ -219,8 +221,10 @@ pub struct NestReference {
     pub covered: bool,
     /// The loops of which only a stretch can reach it.
     pub guarded: Vec<usize>,
-    /// It could race.
-    pub contested: bool,
+    /// If it could race, a site that stands for it in the watch's records.
+    pub contest: Option<u32>,
+    /// Its stream holds only in the middle of its loop. Its work is counted as a stray's.
+    pub is_assumed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

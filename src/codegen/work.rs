@@ -81,8 +81,8 @@ impl LevelWork {
         let each = nest.levels.iter().map(|it| (it.chain.clone(), it.cost));
         let mut levels =
             Vec::from_iter(each.map(|(chain, cost)| LevelWork { chain, cost, stray_bytes: 0 }));
-        for (reference, slot) in nest.references.iter().zip(&nest.slots) {
-            if let (Some(level), None) = (reference.level, slot) {
+        for reference in nest.strays() {
+            if let Some(level) = reference.level {
                 levels[level].stray_bytes += u64::from(reference.place.ty.bytes());
             }
         }

@@ -143,6 +143,11 @@ impl Allocation {
     }
 
     pub fn note_writer(&mut self, line: Line, side: Side, mut range: Range<i64>) {
+        let is_known =
+            |it: &Writer| (it.line, it.side) == (line, side) && is_inside(&range, &it.range);
+        if self.writers.last().is_some_and(is_known) {
+            return;
+        }
         if let Some(index) = self.writers.iter().position(|it| (it.line, it.side) == (line, side)) {
             let earlier = self.writers.remove(index).range;
             range = range.start.min(earlier.start)..range.end.max(earlier.end);

@@ -147,11 +147,15 @@ impl Heap {
 
     fn reach(&mut self, end: u32, memory: &mut dyn Memory) -> bool {
         let pages = (end + MARGIN).div_ceil(PAGE_BYTES).max(self.pages);
-        let reached = pages == self.pages || memory.grow(pages - self.pages);
-        if reached {
-            self.pages = pages;
+        // A browser is slow to grow memory often, and pages cost nothing until they are touched.
+        let ample =
+            (self.pages + self.pages / 4).min((MEMORY_LIMIT.0 / u64::from(PAGE_BYTES)) as u32);
+        let mut sizes = [ample.max(pages), pages].into_iter();
+        let reached = sizes.find(|size| pages == self.pages || memory.grow(size - self.pages));
+        if pages > self.pages {
+            self.pages = reached.unwrap_or(self.pages);
         }
-        reached
+        reached.is_some()
     }
 }
 

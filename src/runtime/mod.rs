@@ -11,6 +11,7 @@ mod element;
 mod executor;
 mod findings;
 pub mod format;
+mod hash;
 mod heap;
 mod kernel;
 mod late;

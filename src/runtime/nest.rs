@@ -17,6 +17,7 @@ use crate::trace::Held;
 use std::ops::Range;
 
 /// One reference of a nest, with this entry's pointers and trip counts.
+#[derive(Clone)]
 pub struct Sweep<'s> {
     pub reference: &'s NestReference,
     /// Among the nest's references.
@@ -107,7 +108,9 @@ impl Runtime {
         let arguments = nest.with_constants(call.arguments);
         let in_bounds = [arguments[0] != 0, arguments[1] != 0];
         let mut sweeps = sweeps(call, nest, &arguments[2..]);
-        let entry = Entry { levels: &nest.work, trips: &arguments[2..], sweeps: &sweeps };
+        let sure: Vec<Sweep> =
+            sweeps.iter().filter(|it| !it.reference.is_assumed).cloned().collect();
+        let entry = Entry { levels: &nest.work, trips: &arguments[2..], sweeps: &sure };
         let work = (!nest.work.is_empty()).then(|| self.nest_work(call, &entry));
         if self.sample.is_some() {
             return Ok(Lowering::Checked);
@@ -159,7 +162,9 @@ impl Runtime {
             }
         }
         let concern = self.judge_races(&placed, nest)?;
-        if !self.races.lets_in(concern) || placed.iter().any(|it| self.is_early(it.it, &it.range)) {
+        if !(self.races.lets_in(concern) || self.watch_sweeps(&placed, nest, concern))
+            || placed.iter().any(|it| self.is_early(it.it, &it.range))
+        {
             return Ok(Lowering::Checked);
         }
         let verdicts: Vec<Verdict> =

@@ -2,6 +2,7 @@
 //! arrays are as they were then. A pass is to a nest what a window is to one access.
 
 use super::allocation::is_inside;
+use super::hash::{QuickMap, mixed};
 use super::nest::Sweep;
 use super::races::Concern;
 use super::reads::Use;
@@ -13,11 +14,11 @@ use crate::ir::Pointer;
 use crate::trace::{Held, Work};
 use std::ops::{Range, RangeInclusive};
 
-/// A newer pass takes the place of any other that falls in its slot.
-const SLOTS: usize = 8192;
+/// Past this many, all are forgotten.
+const MOST_PASSES: usize = 32_768;
 
 #[derive(Default)]
-pub struct Passes(Vec<Option<Box<Pass>>>);
+pub struct Passes(QuickMap<u64, Box<Pass>>);
 
 /// How an entry was dealt with.
 pub struct Ruling {
@@ -49,28 +50,30 @@ struct Visit {
     reference: usize,
     number: usize,
     stamp: u64,
+    writes: bool,
     footprint: Footprint,
     /// All that it may reach, wherever its stream moves.
     range: Range<i64>,
 }
 
-fn slot(call: &Call, nest: &NestSite) -> usize {
-    let mut moving = nest.pointers.iter().copied().filter(|_| nest.work.is_empty()).peekable();
-    let mixed =
-        call.arguments.iter().enumerate().fold(call.number.into(), |sum: u64, (at, word)| {
-            let word = moving.next_if_eq(&at).map_or(*word, |_| Pointer(*word).allocation() as i64);
-            (sum.rotate_left(23) ^ word as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-        });
-    (mixed >> (64 - SLOTS.ilog2())) as usize
+/// The same for all the entries that one pass could let in.
+fn key(call: &Call, nest: &NestSite) -> u64 {
+    let (mut sum, mut moving) = (call.number.into(), &nest.pointers[..]);
+    for (at, word) in call.arguments.iter().enumerate() {
+        let is_moving = nest.work.is_empty() && moving.first() == Some(&at);
+        moving = &moving[usize::from(is_moving)..];
+        sum = mixed(sum, if is_moving { Pointer(*word).allocation() as i64 } else { *word });
+    }
+    sum
 }
 
 impl Runtime {
     /// Does all that [`Runtime::enter_nest`] would, if there is a pass.
     pub(super) fn admit(&mut self, call: &Call, nest: &NestSite) -> Option<Lowering> {
-        let slot = slot(call, nest);
-        let mut pass = self.passes.0.get_mut(slot)?.take()?;
-        let lowering = self.honour(&mut pass, call, nest);
-        self.passes.0[slot] = Some(pass);
+        let mut passes = std::mem::take(&mut self.passes);
+        let lowering =
+            passes.0.get_mut(&key(call, nest)).and_then(|it| self.honour(it, call, nest));
+        self.passes = passes;
         lowering
     }
 
@@ -89,11 +92,10 @@ impl Runtime {
             (from, has_moved) = (argument + 1, has_moved || by != 0);
         }
         let is_as_it_was = |visit: &Visit| {
-            let writes = nest.references[visit.reference].access == Access::Write;
             let array = self.allocations.get(visit.number);
             array.is_some_and(|it| it.stamp == visit.stamp && it.log.is_none())
                 && !((has_moved || pass.copies != self.copies_audited())
-                    && self.is_audited((visit.number, call.side), writes))
+                    && self.is_audited((visit.number, call.side), visit.writes))
         };
         let is_new_beat = pass.beat != self.clock.beat;
         if !is_same(pass, call, from..call.arguments.len())
@@ -109,7 +111,10 @@ impl Runtime {
         }
         if is_new_beat || pass.ruling.work.is_some() {
             pass.beat = self.clock.beat;
-            pass.visits.iter().for_each(|visit| self.record_visit(call, nest, visit));
+            let is_queued = self.queue.is_some() || !self.pending.is_empty();
+            for visit in pass.visits.iter().filter(|it| it.writes || is_queued) {
+                self.record_visit(call, nest, visit);
+            }
         }
         Some(pass.ruling.lowering)
     }
@@ -142,6 +147,7 @@ impl Runtime {
                 reference: sweep.index,
                 number: sweep.it.number,
                 stamp: self.allocations[sweep.it.number].stamp,
+                writes: sweep.it.access == Access::Write,
                 footprint: sweep.footprint(),
                 range: sweep.range.start + moves.start()..sweep.range.end + moves.end(),
             }
@@ -153,11 +159,12 @@ impl Runtime {
             }
         }
         let (site, arguments, beat) = (call.number, call.arguments.to_vec(), self.clock.beat);
-        self.passes.0.resize_with(SLOTS, || None);
-        self.passes.0[slot(call, nest)] = Some(
-            Pass { site, arguments, ruling, streams, visits, copies: self.copies_audited(), beat }
-                .into(),
-        );
+        if self.passes.0.len() == MOST_PASSES {
+            self.passes.0.clear();
+        }
+        let copies = self.copies_audited();
+        let pass = Pass { site, arguments, ruling, streams, visits, copies, beat };
+        self.passes.0.insert(key(call, nest), pass.into());
     }
 
     /// Streams that share an array with a write stay where they are, since their overlap matters.

@@ -19,7 +19,7 @@ pub fn is_safe_for_simd(sweeps: &[Sweep], nest: &NestSite) -> bool {
 
 /// Each comes with the place of its SIMD loop in its chain.
 fn is_clear_of((write, own): (&Sweep, usize), (other, its): (&Sweep, usize)) -> bool {
-    if !write.meets(other) || write.chain[own] != other.chain[its] {
+    if !write.meets(other) || write.chain[own] != other.chain[its] || interleave(write, other) {
         return true;
     }
     let (distance, stride) = ((write.offset - other.offset).abs(), write.strides[own].abs());
@@ -39,8 +39,15 @@ fn is_clear_of((write, own): (&Sweep, usize), (other, its): (&Sweep, usize)) -> 
     }
 }
 
+/// Whether they keep to different places in every stride, as two members of a structure do.
+pub fn interleave(a: &Sweep, b: &Sweep) -> bool {
+    let period = common_divisor(a.strides.iter().chain(b.strides));
+    let clear = i64::from(a.reference.bytes)..=period - i64::from(b.reference.bytes);
+    period > 0 && clear.contains(&(b.offset - a.offset).rem_euclid(period))
+}
+
 /// The greatest, or 0 if they are all 0.
-pub fn common_divisor<'s>(strides: impl Iterator<Item = &'s i64>) -> i64 {
+fn common_divisor<'s>(strides: impl Iterator<Item = &'s i64>) -> i64 {
     strides.fold(0, |mut a, &(mut b)| {
         while b != 0 {
             (a, b) = (b, a % b);

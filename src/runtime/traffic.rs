@@ -1,5 +1,6 @@
 //! What a nest asks of memory, worked out from its strides and trip counts.
 
+use super::hash::mixed;
 use super::nest::Sweep;
 use crate::analysis::Access;
 use crate::codegen::LevelWork;
@@ -19,9 +20,7 @@ impl Entry<'_> {
 
     /// Stands for all that [`Entry::traffic`] depends on, which is the same for each row of an array.
     pub fn likeness(&self) -> u64 {
-        let mix = |sum: u64, next: &i64| {
-            (sum.rotate_left(23) ^ *next as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-        };
+        let mix = |sum, next: &i64| mixed(sum, *next);
         let trips = self.trips[..self.levels.len()].iter().fold(1, mix);
         self.sweeps.iter().fold(trips, |sum, sweep| {
             let first = self.sweeps.iter().position(|it| it.it.number == sweep.it.number);

@@ -91,21 +91,26 @@ impl Work {
 
     /// `warps` belongs to a whole kernel, and stays as it is.
     pub fn add(&mut self, more: Work) {
-        self.add_times(more, 1);
+        self.add_scaled(more, |amount| amount);
     }
 
     pub fn add_times(&mut self, each: Work, times: u64) {
-        for (sum, each) in [
-            (&mut self.flops, each.flops),
-            (&mut self.single_flops, each.single_flops),
-            (&mut self.bytes.0, each.bytes.0),
-            (&mut self.accesses, each.accesses),
-            (&mut self.granules.0, each.granules.0),
-            (&mut self.skipped.0, each.skipped.0),
-            (&mut self.forks, each.forks),
-        ] {
-            *sum = sum.saturating_add(each.saturating_mul(times));
+        match times {
+            // WebAssembly has no quick way to tell that a product overflows.
+            1 => self.add(each),
+            _ => self.add_scaled(each, |amount| amount.saturating_mul(times)),
         }
+    }
+
+    fn add_scaled(&mut self, each: Work, scaled: impl Fn(u64) -> u64) {
+        let add = |sum: &mut u64, amount| *sum = sum.saturating_add(scaled(amount));
+        add(&mut self.flops, each.flops);
+        add(&mut self.single_flops, each.single_flops);
+        add(&mut self.bytes.0, each.bytes.0);
+        add(&mut self.accesses, each.accesses);
+        add(&mut self.granules.0, each.granules.0);
+        add(&mut self.skipped.0, each.skipped.0);
+        add(&mut self.forks, each.forks);
         self.held = self.held.max(each.held);
     }
 }

@@ -24,7 +24,7 @@ implicit none
 integer, parameter :: n = {}, m = {}
 real(8) :: d1(-5:n+5,0:m+1), d2(-5:n+5,0:m+1), dt, dsum
 real(4) :: s1(-5:n+5,0:m+1), s2(-5:n+5,0:m+1), st, smax
-integer :: k1(-5:n+5,0:m+1), k2(-5:n+5,0:m+1), kt, ksum, i, j, step, k, turns
+integer :: k1(-5:n+5,0:m+1), k2(-5:n+5,0:m+1), kt, ksum, i, j, step, k, turns, east
 do j = 0, m + 1
 do i = -5, n + 5
 k1(i,j) = mod(i*7 + j*13, 23) - 9; k2(i,j) = mod(i*i + j, 11)
@@ -95,7 +95,9 @@ fn nest(random: &mut Random) -> String {
         0 => with_inner_loop(random),
         _ => (0..1 + random.below(3)).map(|_| statement(random, &mut ready, 2)).collect(),
     };
-    format!("do j = 1, m\ndo {inner}\n{body}end do\nend do\n")
+    let east = random.pick(&["east = i + 1\nif (east > n) east = 1", "east = min(i + 2, n)"]);
+    let east = if body.contains("east") { east } else { "" };
+    format!("do j = 1, m\ndo {inner}\n{east}\n{body}end do\nend do\n")
 }
 
 /// Each iteration goes round a loop of its own, which may end at a different time in each.
@@ -207,6 +209,11 @@ fn element(random: &mut Random, ty: usize) -> String {
         "n+1-i",
         "3",
         "1+mod(i*5,n)",
+        "mod(i,n)+1",
+        "modulo(i-3,n+j)",
+        "max(i-2,1)",
+        "merge(1,i+1,i==n)",
+        "east",
     ]);
     format!(
         "{}({across},{})",

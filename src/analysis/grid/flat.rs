@@ -141,8 +141,7 @@ fn scope(body: &Block, counters: &[Var]) -> Scope {
     let mut scope =
         Scope::new(assigned(body).into_iter().chain(counters.iter().copied()).collect());
     for (term, var) in counters.iter().enumerate() {
-        let terms = [(term, Expr::i64(1))].into();
-        scope.count(*var, Affine { terms, ..Affine::fixed(Expr::i64(0)) });
+        scope.count(*var, Affine::counter(term, Expr::i64(1)));
     }
     scope
 }
@@ -156,10 +155,7 @@ fn merge(program: &mut Program, body: &mut Block, shape: &Shape, axis: usize) ->
     let wanted = [(block, &shape.blocks[axis]), (thread, &shape.threads[axis])];
     let mut terms = std::collections::BTreeMap::new();
     for (term, (var, count)) in wanted.into_iter().enumerate() {
-        scope.count(
-            var,
-            Affine { terms: [(term, Expr::i64(1))].into(), ..Affine::fixed(Expr::i64(0)) },
-        );
+        scope.count(var, Affine::counter(term, Expr::i64(1)));
         let weight = if var == block { wide(&shape.threads[axis]) } else { Expr::i64(1) };
         terms.extend((count.integer() != Some(1)).then_some((term, weight)));
     }

@@ -3,7 +3,7 @@
 use crate::analysis::{Access, Nest, is_parallel};
 use crate::codegen::emitter::Emitter;
 use crate::codegen::{LevelWork, NestReference, NestSite, NestStream, SiteKind};
-use crate::ir::{BinaryOp, Expr, Place};
+use crate::ir::{BinaryOp, Expr};
 
 impl Emitter<'_, '_> {
     /// Leaves the [`Lowering`](crate::codegen::Lowering) on the stack.
@@ -22,7 +22,14 @@ impl Emitter<'_, '_> {
                 self.bind(&Expr::binary(BinaryOp::And, all, test.clone()))
             })
         });
-        let mut site = site(nest, &|place| self.contest(place).is_some());
+        let contests = nest.references.iter().map(|it| {
+            let mark = SiteKind::Somewhere { access: it.access };
+            self.contest(it.place)?;
+            Some(self.module.site(it.place.span, self.side, mark) as u32)
+        });
+        let mut site = site(nest, &contests.collect::<Vec<_>>());
+        site.stray_contests = nest.strays().any(|it| self.contest(it.place).is_some());
+        site.depth = self.watch.as_ref().map_or(0, |it| it.depth);
         site.watched = self.watch.as_ref().map(|it| it.span);
         let mut pushed = Vec::new();
         let mut give = |expr: &'_ Expr, is_pointer: bool| {
@@ -44,7 +51,7 @@ impl Emitter<'_, '_> {
     }
 }
 
-fn site(nest: &Nest, is_contested: &dyn Fn(&Place) -> bool) -> NestSite {
+fn site(nest: &Nest, contests: &[Option<u32>]) -> NestSite {
     let streams = nest.streams.iter().enumerate().map(|(index, stream)| {
         let (chain, simd) =
             (nest.levels[stream.level].chain.clone(), nest.simd_level(stream.level));
@@ -68,22 +75,21 @@ fn site(nest: &Nest, is_contested: &dyn Fn(&Place) -> bool) -> NestSite {
             certain: it.is_certain() && !has_no_write,
             covered: it.covered,
             guarded: it.stretches.keys().copied().collect(),
-            contested: is_contested(it.place),
+            contest: contests[index],
+            is_assumed: it.is_assumed,
         })
     });
-    let strays = || {
-        nest.references.iter().zip(&nest.slots).filter(|(_, slot)| slot.is_none()).map(|(it, _)| it)
-    };
     NestSite {
         levels: nest.levels.len(),
         watched: None,
+        depth: 0,
         constants: Vec::new(),
         pointers: Vec::new(),
         work: LevelWork::of(nest),
         streams: streams.collect(),
         references: references.collect(),
-        stray_writes: strays().any(|it| it.writes()),
-        stray_contests: strays().any(|it| is_contested(it.place)),
+        stray_writes: nest.strays().any(|it| it.writes()),
+        stray_contests: false,
         parallel: (0..nest.levels.len())
             .filter(|level| is_parallel(nest.levels[*level].counted))
             .collect(),

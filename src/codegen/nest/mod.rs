@@ -177,6 +177,13 @@ impl<'a> Emitter<'_, 'a> {
         let reductions = if level.is_innermost { Simd::partial_sums(counted) } else { Vec::new() };
         let sums: Vec<PartialSums> =
             reductions.into_iter().map(|it| self.begin_partial_sums(it)).collect();
+        let advance = |this: &mut Self| {
+            this.advance_pointers(&strides, 1);
+            for PartialSums { lanes, .. } in &sums {
+                [1, 2, 3, 0].into_iter().for_each(|lane| this.get(lanes[lane]));
+                lanes.iter().rev().for_each(|lane| this.set(*lane));
+            }
+        };
         if let (Some(simd), Some(fast)) =
             (&level.simd, self.nest.as_ref().and_then(|it| it.fast.clone()))
         {
@@ -185,15 +192,19 @@ impl<'a> Emitter<'_, 'a> {
                 fast.lowering.into(),
                 Expr::i32(Lowering::Simd as i32),
             );
-            self.when(&allowed, |this| this.simd_loop(&nest, index, simd, &stretch, &sums));
+            self.when(&allowed, |this| {
+                let mut stretch = stretch.clone();
+                if let Some([first, last]) = level.middle.clone() {
+                    let edge = Stretch {
+                        end: this.bind(&first.min(stretch.end.clone())),
+                        ..stretch.clone()
+                    };
+                    this.iterate(counted, &edge, |_, _| {}, advance);
+                    stretch.end = this.bind(&(last + Expr::i64(1)).min(stretch.end));
+                }
+                this.simd_loop(&nest, index, simd, &stretch, &sums)
+            });
         }
-        let advance = |this: &mut Self| {
-            this.advance_pointers(&strides, 1);
-            for PartialSums { lanes, .. } in &sums {
-                [1, 2, 3, 0].into_iter().for_each(|lane| this.get(lanes[lane]));
-                lanes.iter().rev().for_each(|lane| this.set(*lane));
-            }
-        };
         self.iterate(counted, &stretch, |_, _| {}, advance);
         for PartialSums { reduction, lanes, original } in sums {
             let join = |a, b| Expr::binary(reduction.op, a, b);
@@ -252,7 +263,7 @@ impl<'a> Emitter<'_, 'a> {
     /// The running pointer for this very occurrence of a place, and the bytes to add to it.
     pub fn stream(&self, place: &Place) -> Option<(Var, u32)> {
         let InNest { nest, fast, .. } = self.nest.as_ref()?;
-        let (stream, offset) = nest.slot(place)?;
+        let (stream, offset) = nest.sure_slot(place)?;
         Some((fast.as_ref()?.pointers[stream], offset))
     }
 

@@ -11,10 +11,11 @@
 mod explain;
 mod proof;
 mod shadow;
+mod sweeps;
 
 use explain::Clash;
 
-use super::nest::{Sweep, sweeps};
+use super::nest::{self, Sweep};
 use super::reads::Use;
 use super::{Call, Halt, Runtime};
 use crate::analysis::Access;
@@ -293,7 +294,7 @@ impl Runtime {
     pub(super) fn judge_contests(&mut self, call: &Call, nest: &NestSite) -> bool {
         let arguments = nest.with_constants(call.arguments);
         if self.races.loops.is_empty()
-            && proof::keeps_apart(&sweeps(call, nest, &arguments[2..]), nest)
+            && proof::keeps_apart(&nest::sweeps(call, nest, &arguments[2..]), nest)
         {
             self.races.is_only_shared = true;
             if !nest.stray_contests {
@@ -311,7 +312,8 @@ impl Runtime {
     ) -> Result<Concern, Halt> {
         let [in_shared, elsewhere] = [true, false].map(|is_shared| {
             let is_there = |it: &Sweep| self.allocations[it.it.number].is_shared == is_shared;
-            nest.stray_contests || sweeps.iter().any(|it| it.reference.contested && is_there(it))
+            nest.stray_contests
+                || sweeps.iter().any(|it| it.reference.contest.is_some() && is_there(it))
         });
         let Some(in_loop) = nest.watched.filter(|_| in_shared || elsewhere) else {
             return Ok(Concern::default());

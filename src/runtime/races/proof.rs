@@ -5,11 +5,11 @@ use crate::analysis::Access;
 use crate::codegen::NestSite;
 use crate::runtime::nest::Sweep;
 use crate::runtime::reads::Use;
-use crate::runtime::reorder::common_divisor;
+use crate::runtime::reorder::interleave;
 
 /// Each iteration of the parallel loops has elements of its own, and meets no others.
 pub fn keeps_apart(sweeps: &[Sweep], nest: &NestSite) -> bool {
-    let contested = || sweeps.iter().filter(|it| it.reference.contested);
+    let contested = || sweeps.iter().filter(|it| it.reference.contest.is_some());
     let is_own = |write: &Sweep| {
         let moves = write.moves();
         let is_shared_out = |level: &usize| {
@@ -35,17 +35,10 @@ pub fn keeps_apart(sweeps: &[Sweep], nest: &NestSite) -> bool {
     contested().filter(|it| it.it.access == Access::Write).all(is_own)
 }
 
-/// Whether they keep to different places in every stride, as two members of a structure do.
-fn interleave(a: &Sweep, b: &Sweep) -> bool {
-    let period = common_divisor(a.strides.iter().chain(b.strides));
-    let clear = i64::from(a.reference.bytes)..=period - i64::from(b.reference.bytes);
-    period > 0 && clear.contains(&(b.offset - a.offset).rem_euclid(period))
-}
-
 /// A read and a write that two iterations certainly make to one element. It is told of the later
 /// one, as a watch would tell it.
 pub fn sure_race<'s>(sweeps: &[&Sweep<'s>], nest: &NestSite) -> Option<(Use<'s>, Clash)> {
-    let sure = || sweeps.iter().filter(|it| it.reference.contested && it.reference.certain);
+    let sure = || sweeps.iter().filter(|it| it.reference.contest.is_some() && it.reference.certain);
     let writes = || sure().filter(|it| it.it.access == Access::Write);
     sure().filter(|it| it.it.access != Access::Write).find_map(|read| {
         writes().filter(|write| write.meets(read) && write.keeps_step_with(read)).find_map(

@@ -1,7 +1,6 @@
 //! For each element that a watched loop has touched, the read and the write that matter most.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use crate::runtime::hash::QuickMap;
 
 const ELEMENTS_IN_A_PAGE: i64 = 64;
 /// About 50 MB.
@@ -34,43 +33,39 @@ pub struct Element {
 type Key = (u64, i64, i64);
 
 #[derive(Default)]
-pub struct Shadow(HashMap<Key, Box<[Element]>, BuildHasherDefault<Mix>>);
+pub struct Shadow {
+    /// Where each page starts. They lie in one block, since a browser is slow to grow memory often.
+    pages: QuickMap<Key, usize>,
+    elements: Vec<Element>,
+    last: Option<(Key, usize)>,
+}
 
 impl Shadow {
-    /// `None` once there is no more room.
+    /// `bytes` is a power of two. `None` once there is no more room.
     pub fn element(&mut self, serial: u64, offset: i64, bytes: i64) -> Option<&mut Element> {
-        let (index, has_room) = (offset / bytes, self.0.len() < MOST_PAGES);
+        let index = offset >> bytes.trailing_zeros();
         let key = (serial, bytes, index / ELEMENTS_IN_A_PAGE);
-        let fresh = || vec![Element::default(); ELEMENTS_IN_A_PAGE as usize].into();
-        let page = if has_room {
-            self.0.entry(key).or_insert_with(fresh)
-        } else {
-            self.0.get_mut(&key)?
+        let start = match self.last {
+            Some((last, start)) if last == key => start,
+            _ => self.page(key)?,
         };
-        page.get_mut((index % ELEMENTS_IN_A_PAGE) as usize)
+        self.elements.get_mut(start + (index % ELEMENTS_IN_A_PAGE) as usize)
+    }
+
+    fn page(&mut self, key: Key) -> Option<usize> {
+        let end = self.elements.len();
+        let start = match self.pages.len() < MOST_PAGES {
+            true => *self.pages.entry(key).or_insert(end),
+            false => *self.pages.get(&key)?,
+        };
+        self.elements.resize(end.max(start + ELEMENTS_IN_A_PAGE as usize), Element::default());
+        self.last = Some((key, start));
+        Some(start)
     }
 
     pub fn clear(&mut self) {
-        if !self.0.is_empty() {
+        if !self.pages.is_empty() {
             *self = Shadow::default();
         }
-    }
-}
-
-/// Quick, and the same on every device.
-#[derive(Default)]
-struct Mix(u64);
-
-impl Hasher for Mix {
-    fn finish(&self) -> u64 {
-        self.0.rotate_left(26)
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|byte| self.write_u64((*byte).into()));
-    }
-
-    fn write_u64(&mut self, value: u64) {
-        self.0 = (self.0 ^ value).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     }
 }
