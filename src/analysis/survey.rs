@@ -107,7 +107,7 @@ impl<'a> Survey<'a> {
             let [first, last] = stretches.remove(&level).unwrap_or_else(|| stretch.clone());
             stretches.insert(level, [first.max(stretch[0].clone()), last.min(stretch[1].clone())]);
             let (access, doubts) = (Access::Read, plain.doubts + 1);
-            (bold.address.is_some() && !plain.writes()).then(|| Reference {
+            (bold.address.is_some() && !plain.writes()).then_some(Reference {
                 access,
                 stretches,
                 doubts,

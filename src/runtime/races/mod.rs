@@ -99,9 +99,9 @@ impl Races {
         if concern.is_proved && self.loops.is_empty() {
             self.stop();
         }
-        !self.is_watching()
-            || !((concern.in_shared && !self.is_spent())
-                || (concern.elsewhere && !self.is_only_shared))
+        let is_open =
+            (concern.in_shared && !self.is_spent()) || (concern.elsewhere && !self.is_only_shared);
+        !(is_open && self.is_watching())
     }
 
     fn stop(&mut self) {

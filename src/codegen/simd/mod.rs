@@ -1,15 +1,23 @@
 //! A loop, eight iterations at a time in two groups of four. Scalar code runs whatever is left over.
 
-use super::emitter::Emitter;
-use super::loops::Stretch;
-use super::nest::PartialSums;
-use super::simd_flow::{Jumps, Mask};
-use super::simd_memory::{Held, Spot};
-use super::simd_ops::Lanes;
+mod expr;
+mod flow;
+mod inner;
+mod mask;
+mod memory;
+mod ops;
+
 use crate::analysis::{
     Nest, Simd, Vars, assigned, contains, exposed, identity, is_loop, throughout,
 };
+use crate::codegen::emitter::Emitter;
+use crate::codegen::loops::Stretch;
+use crate::codegen::nest::PartialSums;
 use crate::ir::{Comparison, Expr, For, Place, Stmt, StmtKind, Type, Var, label_of, walk};
+use flow::Jumps;
+use mask::Mask;
+use memory::{Held, Spot};
+use ops::Lanes;
 use std::{collections::BTreeMap, ops::Range};
 
 /// Fewer bytes than this are quicker to copy in a loop than with a call.

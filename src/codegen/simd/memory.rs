@@ -1,8 +1,8 @@
 //! Loads and stores of four lanes.
 
-use super::element::at;
-use super::emitter::Emitter;
-use super::simd_ops::Lanes;
+use super::ops::Lanes;
+use crate::codegen::element::at;
+use crate::codegen::emitter::Emitter;
 use crate::ir::{Expr, Type, Var};
 use wasm_encoder::{InstructionSink, ValType};
 

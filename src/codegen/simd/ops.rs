@@ -1,6 +1,6 @@
 //! Operations on four lanes. Doubles take two vectors; a true lane is 32 set bits.
 
-use super::emitter::Emitter;
+use crate::codegen::emitter::Emitter;
 use crate::ir::{BinaryOp, Comparison, Expr, Type, UnaryOp};
 use wasm_encoder::{InstructionSink, ValType};
 

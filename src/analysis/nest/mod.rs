@@ -6,16 +6,20 @@
 //! Its work is known on entry too, unless it is *tallied*: a loop inside ends when it will, or its
 //! iterations are a block's threads. That work is added up as it is done, as it is outside a nest.
 
+mod shape;
+mod streams;
+
+pub use shape::names_thread;
+
 use super::cost::{self, Cost};
 use super::effects::{Effects, contains, is_loop};
 use super::simd::Simd;
 use super::survey::{Reference, Survey};
-use crate::ir::{Comparison, Expr, For, Lane, Library, Place, Role, Stmt, StmtKind, walk};
-
-/// References this close in bytes share one running pointer.
-const STREAM_REACH: u64 = 4096;
-/// A shorter loop is not worth checking as a nest in each iteration of the one around it.
-const SHORTEST_INNER_NEST: i64 = 64;
+use crate::ir::{Expr, For, Place, Stmt, StmtKind};
+use shape::{
+    can_be_in_nest, costs_apart, hides_inner_nests, is_worth_tallying, repeats_inner_loops,
+};
+use streams::{in_bounds, may_be_packed, streams};
 
 pub struct Nest<'a> {
     /// The outermost loop comes first.
@@ -199,172 +203,5 @@ impl<'a> Nest<'a> {
         let trips = self.levels.iter().map(|level| &level.trips);
         let streams = self.streams.iter().flat_map(|it| it.strides.iter().chain([&it.pointer]));
         trips.chain(streams).chain(self.in_bounds.iter().flatten()).chain([&root.first, &root.step])
-    }
-}
-
-fn can_be_in_nest(kind: &StmtKind) -> bool {
-    use StmtKind::*;
-    match kind {
-        // The footprint is settled on entry, so nothing else may write to memory meanwhile.
-        Library(call) => {
-            !matches!(call.function, crate::ir::Library::Lane(Lane::Met { .. }))
-                && call.function.behaviour().role == Role::Skipped
-                && call.pointees().all(|(_, written)| !written)
-        }
-        Assign(..) | Store(..) | If { .. } | For(_) | Block { .. } | Atomic(_) => true,
-        Loop { .. } | Break(_) | Continue(_) | Stop(_) | Fail(_) => true,
-        _ => false,
-    }
-}
-
-pub fn names_thread(kind: &StmtKind) -> bool {
-    matches!(kind, StmtKind::Library(call) if call.function == Library::Lane(Lane::Become))
-}
-
-/// The outermost loop must be regular, and no loop inside may do better as a nest of its own.
-fn is_worth_tallying(stmt: &Stmt, survey: &Survey) -> bool {
-    let is_level = |stmt: &Stmt| {
-        let StmtKind::For(counted) = &stmt.kind else { return false };
-        survey.loops.iter().any(|it| std::ptr::eq(it.counted, &**counted))
-    };
-    let (whole, mut is_worth) = (std::slice::from_ref(stmt), is_level(stmt));
-    let is_of_threads = contains(whole, names_thread);
-    walk(whole, &mut |inner| {
-        if let Some(own) = untallied(inner).filter(|it| !it.references.is_empty()) {
-            let is_short = own.loops[0].trips.integer().is_some_and(|it| it < SHORTEST_INNER_NEST);
-            is_worth &= is_level(inner) && (is_short || is_of_threads);
-        }
-    });
-    is_worth && survey.references.iter().any(|it| it.address.is_some())
-}
-
-/// Its survey, if it is a loop whose work is known on entry.
-fn untallied(stmt: &Stmt) -> Option<Survey<'_>> {
-    let whole = std::slice::from_ref(stmt);
-    let is_plain = matches!(stmt.kind, StmtKind::For(_)) && !contains(whole, names_thread);
-    is_plain.then(|| Survey::of(whole)).filter(|it| !it.irregular)
-}
-
-/// In a tallied nest, a loop that could be a nest by itself costs what it would as one.
-fn costs_apart(whole: &[Stmt], survey: &Survey) -> Vec<Option<Cost>> {
-    let mut costs = vec![None; survey.loops.len()];
-    walk(whole, &mut |stmt| {
-        let Some(own) = untallied(stmt) else { return };
-        let levels = own.loops.iter().map(|inner| {
-            survey.loops.iter().position(|it| std::ptr::eq(it.counted, inner.counted))
-        });
-        let levels: Option<Vec<usize>> = levels.collect();
-        for (level, cost) in levels.into_iter().flatten().zip(cost::per_iteration(&own)) {
-            costs[level].get_or_insert(cost);
-        }
-    });
-    costs
-}
-
-/// A time loop writes the same elements over and over, and reads back what it wrote. Its inner
-/// loops are better checked one at a time.
-fn repeats_inner_loops(survey: &Survey) -> bool {
-    survey.references.iter().any(|it| {
-        it.writes()
-            && it.level != Some(0)
-            && it.address.as_ref().is_some_and(|address| !address.bytes.terms.contains_key(&0))
-    })
-}
-
-/// An outer loop may pick the row, from a table of pointers say, that an inner one runs along.
-fn hides_inner_nests(survey: &Survey) -> bool {
-    let is_lost = |place: &Place| {
-        survey.references.iter().any(|it| std::ptr::eq(it.place, place) && it.address.is_none())
-    };
-    let mut hides = false;
-    walk(&survey.loops[0].counted.body, &mut |stmt| {
-        if matches!(stmt.kind, StmtKind::For(_)) {
-            let own = Survey::of(std::slice::from_ref(stmt));
-            let is_long = own.loops.first().is_some_and(|it| {
-                it.trips.integer().is_none_or(|trips| trips >= SHORTEST_INNER_NEST)
-            });
-            hides |= is_long
-                && own.references.iter().any(|it| it.address.is_some() && is_lost(it.place));
-        }
-    });
-    hides
-}
-
-/// A reference whose bounds cannot be tested on entry loses its address, and is checked each time.
-fn in_bounds(survey: &mut Survey) -> [Vec<Expr>; 2] {
-    let mut tests = [Vec::new(), Vec::new()];
-    for index in 0..survey.references.len() {
-        let reference = &survey.references[index];
-        let Some(own) = subscript_tests(survey, reference) else {
-            survey.references[index].address = None;
-            continue;
-        };
-        let tests = &mut tests[usize::from(!reference.is_certain())];
-        for test in own {
-            if test != Expr::bool(true) && !tests.contains(&test) {
-                tests.push(test);
-            }
-        }
-    }
-    tests
-}
-
-fn subscript_tests(survey: &Survey, reference: &Reference) -> Option<Vec<Expr>> {
-    reference.address.as_ref()?;
-    let dimensions = reference.place.view.dimensions.iter().enumerate();
-    let tests = dimensions.filter(|(_, it)| it.extent.is_some()).map(|(index, _)| {
-        let (lower, extent) = reference.bounds[index].clone()?;
-        let (low, high) = survey.extremes(reference, reference.subscripts[index].as_ref()?);
-        let inside = Expr::compare(Comparison::GreaterOrEqual, low, lower.clone())
-            .and_then(Expr::compare(Comparison::Less, high, lower + extent));
-        Some(Expr::select(survey.is_reached(reference), inside, Expr::bool(true)))
-    });
-    tests.collect()
-}
-
-fn streams(survey: &Survey) -> (Vec<Stream>, Vec<Option<(usize, u32)>>) {
-    let references = survey.references.iter().enumerate();
-    let mut placed: Vec<_> = references
-        .filter_map(|(index, it)| Some((index, it.level?, it.address.as_ref()?)))
-        .collect();
-    placed.sort_by_key(|(.., address)| address.bytes.literal);
-    let (mut streams, mut leaders) =
-        (Vec::new(), Vec::<&(usize, usize, &super::affine::Address)>::new());
-    let mut slots = vec![None; survey.references.len()];
-    for entry @ (index, level, address) in &placed {
-        let place = survey.references[*index].place;
-        let joined = leaders.iter().position(|(first, its_level, its)| {
-            (its_level, &its.base, &its.bytes.symbolic, &its.bytes.terms)
-                == (level, &address.base, &address.bytes.symbolic, &address.bytes.terms)
-                && survey.references[*first].place.ty == place.ty
-                && address.bytes.literal.abs_diff(its.bytes.literal) <= STREAM_REACH
-        });
-        let stream = joined.unwrap_or_else(|| {
-            leaders.push(entry);
-            streams.push(Stream {
-                level: *level,
-                pointer: address.base.clone().offset(address.bytes.start()),
-                strides: survey
-                    .chain(Some(*level))
-                    .map(|outer| address.bytes.term(outer))
-                    .collect(),
-            });
-            streams.len() - 1
-        });
-        let offset = address.bytes.literal.abs_diff(leaders[stream].2.bytes.literal);
-        slots[*index] = Some((stream, offset as u32));
-    }
-    (streams, slots)
-}
-
-/// A view with no constant stride is a Fortran section, whose first stride is usually one element.
-fn may_be_packed(place: &Place, stride: &Expr) -> bool {
-    let dimensions = &place.view.dimensions;
-    match stride.integer() {
-        Some(bytes) => bytes == i64::from(place.ty.bytes()),
-        None => {
-            dimensions.iter().all(|it| it.stride_bytes.constant().is_none())
-                && dimensions.first().is_some_and(|it| it.stride_bytes == *stride)
-        }
     }
 }

@@ -1,10 +1,10 @@
 //! Expressions, four iterations at a time.
 
-use super::emitter::Emitter;
-use super::scalar::by_squaring;
-use super::simd::Body;
-use super::simd_ops::Lanes;
+use super::Body;
+use super::ops::Lanes;
 use crate::analysis::Simd;
+use crate::codegen::emitter::Emitter;
+use crate::codegen::scalar::by_squaring;
 use crate::ir::BinaryOp::{self, ShiftLeft, ShiftRight, SignedShiftRight};
 use crate::ir::{Expr, Type, UnaryOp, Value};
 
