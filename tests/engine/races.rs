@@ -135,3 +135,19 @@ fn a_read_finds_its_own_queues_write_whatever_another_queue_is_doing() {
     assert_eq!(numbers(&ran.stdout), Vec::from_iter(1..=61));
     assert!(faults(&ran).contains(&(6, Code::UnorderedAccess)));
 }
+
+#[test]
+fn rows_that_are_nests_of_their_own_still_race_with_each_other() {
+    let program = |shift: &str| {
+        run(&fortran(&format!(
+            "real :: u(200,60)\nu = 1\n!$acc parallel loop\ndo j = 2, 59
+            do i = 2 + {shift}, 199, 2
+            left = u(i-1,j)
+            u(i,j) = left + u(i,j-1) + u(i,j+1)
+            end do\nend do\nprint *, u(9,9)\nend"
+        )))
+    };
+    assert_eq!(faults(&program("mod(j, 2)")), []);
+    // Only row 50 has its neighbours' colour.
+    assert_eq!(faults(&program("mod(j + j/50 - j/51, 2)")), [(7, Code::Race)]);
+}
