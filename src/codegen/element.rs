@@ -106,6 +106,22 @@ impl Emitter<'_, '_> {
         self.span = statement;
     }
 
+    fn mark_in_log(&mut self, window: Window, distance: u32, bytes: u32) {
+        let log = self.borrow(ValType::I32);
+        self.code().i32_const(0).i32_load(at(window.0 + Window::LOG)).local_tee(log);
+        self.if_true(BlockType::Empty, |this| {
+            let mut code = this.code();
+            code.local_get(distance).i32_wrap_i64();
+            code.i32_const(Window::BYTES_PER_MARK.ilog2() as i32).i32_shr_u();
+            code.local_get(log).i32_add().i32_const(0x0101);
+            if bytes > Window::BYTES_PER_MARK {
+                code.i32_store16(at(0))
+            } else {
+                code.i32_store8(at(0))
+            };
+        });
+    }
+
     fn through_window(&mut self, pointer: Var, place: &Place, access: Access) -> u32 {
         let (window, bytes) = (self.module.window(), place.ty.bytes());
         let field = |offset| at(window.0 + offset);
@@ -116,18 +132,7 @@ impl Emitter<'_, '_> {
         self.expect(true);
         self.if_true(BlockType::Result(ValType::I32), |this| {
             if access == Access::Write && bytes >= Window::BYTES_PER_MARK {
-                let mut code = this.code();
-                code.local_get(distance)
-                    .i32_wrap_i64()
-                    .i32_const(Window::BYTES_PER_MARK.ilog2() as i32)
-                    .i32_shr_u();
-                code.i32_const(0).i32_load(field(Window::LOG_MASK)).i32_and();
-                code.i32_const(0).i32_load(field(Window::LOG)).i32_add().i32_const(0x0101);
-                if bytes > Window::BYTES_PER_MARK {
-                    code.i32_store16(at(0))
-                } else {
-                    code.i32_store8(at(0))
-                };
+                this.mark_in_log(window, distance, bytes);
             }
             let mut code = this.code();
             code.local_get(distance).i32_wrap_i64();

@@ -237,13 +237,13 @@ pub enum Lowering {
 
 /// Where one access in the text remembers a stretch of an array that it may use without asking.
 ///
-/// An access inside the stretch is at `address + pointer - start`. A write also marks, for every four bytes,
-/// the byte at `log + ((pointer - start) / 4 & log_mask)`. All zeros is a closed window.
+/// An access inside the stretch is at `address + pointer - start`. If there is a log, a write also
+/// marks the byte at `log + (pointer - start) / 4`. All zeros is a closed window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Window(pub u32);
 
 impl Window {
-    /// The bytes below the first window take the marks that nobody reads.
+    /// The bytes below the first window take the accesses that land in no array.
     pub const FIRST: Window = Window(32);
     pub const BYTES: u32 = 32;
     /// The offsets of its fields. The first two are `i64` and the others `i32`.
@@ -251,7 +251,6 @@ impl Window {
     pub const LENGTH: u32 = 8;
     pub const ADDRESS: u32 = 16;
     pub const LOG: u32 = 20;
-    pub const LOG_MASK: u32 = 24;
     pub const BYTES_PER_MARK: u32 = 4;
 
     pub fn next(self) -> Window {

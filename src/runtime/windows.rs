@@ -58,7 +58,6 @@ impl Windows {
         put(Window::ADDRESS, &address.to_le_bytes());
         if let Some(log) = log {
             put(Window::LOG, &log.to_le_bytes());
-            put(Window::LOG_MASK, &u32::MAX.to_le_bytes());
         }
         memory.write(window.0, &fields);
         self.open = Some(

@@ -6,11 +6,14 @@ import { inEngine, inWorker, natively, onCommandLine } from "./contenders.js";
 import { median } from "./solver.js";
 
 const ROUNDS = 3;
+const RATIOS = ["JavaScript ÷ page", "page ÷ native", "command ÷ native"];
 const SINGLE_PRECISION = 1e-4;
 
 /** A program, its JavaScript twin, each size with its steps, and the file that stands in natively.
- * @type {[string, import("./by-hand.js").Twin, [number, number][], string?][]} */
-const KERNELS = [
+ * @typedef {[string, import("./by-hand.js").Twin, [number, number][], string?]} Kernel */
+
+/** The common kinds. @type {Kernel[]} */
+const COMMON = [
   ["jacobi.f90", twins.jacobi, [[200, 8000], [4096, 20]]],
   ["cube.f90", twins.cube, [[32, 6000], [200, 20]]],
   ["sections.f90", twins.sections, [[10_000, 40_000], [4_000_000, 100]]],
@@ -21,6 +24,10 @@ const KERNELS = [
   ["tiles.cu", twins.product, [[96, 600], [768, 1]], "product.c"],
   ["escape.c", twins.escape, [[100, 400], [2000, 1]]],
   ["sparse.c", twins.sparse, [[5000, 8000], [1_000_000, 40]]],
+];
+
+/** Loops that are awkward in one way or another. @type {Kernel[]} */
+const AWKWARD = [
   ["bodies.c", twins.bodies, [[200, 2000], [5000, 3]]],
   ["periodic.f90", twins.periodic, [[200, 6000], [2000, 50]]],
   ["colours.f90", twins.colours, [[200, 8000], [2000, 80]]],
@@ -34,7 +41,7 @@ const KERNELS = [
 export async function benchKernels(page, wanted) {
   /** @type {Record<string, Record<string, number>>} */
   const table = {};
-  for (const [name, twin, sizes, standIn = name] of KERNELS.filter(([name]) => wanted.test(name))) {
+  for (const [name, twin, sizes, standIn = name] of [...COMMON, ...AWKWARD].filter(([name]) => wanted.test(name))) {
     for (const [n, steps] of sizes) {
       const text = (/** @type {string} */ name, /** @type {number} */ steps) =>
         readFileSync(new URL(`programs/${name}`, import.meta.url), "utf8").replace("n = 0, nsteps = 0", `n = ${n}, nsteps = ${steps}`);
@@ -56,14 +63,15 @@ export async function benchKernels(page, wanted) {
         }
       }
       const [engine, script, native, command] = times.map(median);
-      const figures = { page: engine, JavaScript: script, native, command, "JavaScript ÷ page": script / engine, "page ÷ native": engine / native };
+      const figures = { page: engine, JavaScript: script, native, command, "JavaScript ÷ page": script / engine, "page ÷ native": engine / native, "command ÷ native": command / native };
       table[`${name} ${n}`] = Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, Number(value.toPrecision(3))]));
     }
   }
   console.log(`Each kernel in ms, less a run of no steps: the median of ${ROUNDS} runs, checks on.`);
   console.table(table);
-  for (const ratio of ["JavaScript ÷ page", "page ÷ native"]) {
-    const logs = Object.values(table).map((row) => Math.log(row[ratio]));
-    console.log(`${ratio}, geometric mean: ${Math.exp(logs.reduce((a, b) => a + b) / logs.length).toFixed(2)}`);
+  for (const [group, kernels] of Object.entries({ common: COMMON, awkward: AWKWARD, all: [...COMMON, ...AWKWARD] })) {
+    const rows = Object.entries(table).filter(([label]) => kernels.some(([name]) => label.startsWith(`${name} `)));
+    const mean = (/** @type {string} */ ratio) => Math.exp(rows.reduce((sum, [, row]) => sum + Math.log(row[ratio]), 0) / rows.length);
+    if (rows.length > 0) console.log(`Geometric means, ${group}: ${RATIOS.map((ratio) => `${ratio} ${mean(ratio).toFixed(2)}`).join(", ")}`);
   }
 }
