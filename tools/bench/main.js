@@ -1,5 +1,5 @@
 // Measures speed in one Chromium. Usage: main.js [solver] [kernels | a file in programs/] [response]
-// [keystroke] [endurance] [growth]
+// [opening] [keystroke] [endurance] [growth]
 
 import { cpus } from "node:os";
 import { launchChromium } from "../site/chromium.js";
@@ -8,6 +8,7 @@ import { benchEndurance } from "./endurance.js";
 import { benchGrowth } from "./growth.js";
 import { benchKernels } from "./kernels.js";
 import { benchKeystroke } from "./keystroke.js";
+import { benchOpening } from "./opening.js";
 import { benchResponse } from "./response.js";
 import { benchSolver } from "./solver.js";
 
@@ -18,6 +19,7 @@ try {
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
   // Any address on the site will do, as long as the page itself is not running there.
   await page.goto(`${server.url}page.css`);
+  if (wanted("opening")) await benchOpening(browser, server.url);
   if (wanted("solver")) await benchSolver(page);
   const named = process.argv.slice(2).filter((part) => part.includes("."));
   if (wanted("kernels") || named.length > 0) await benchKernels(page, new RegExp(named.join("|")));
