@@ -67,6 +67,8 @@ impl Wasmtime {
 
     fn new(config: &mut Config, patience: Patience) -> Wasmtime {
         config.wasm_backtrace_max_frames(None).wasm_branch_hinting(true);
+        // Safari 16.4 has nothing later, so code that needs more must fail here too.
+        config.wasm_features(!wasmtime::WasmFeatures::WASM2, false);
         config.epoch_interruption(matches!(patience, Patience::Hasty));
         Wasmtime { engine: Engine::new(config).expect("wasmtime supports this machine"), patience }
     }
@@ -141,5 +143,26 @@ impl Memory for ProgramMemory<'_, '_> {
 
     fn fill(&mut self, address: u32, length: u32, byte: u8) {
         self.bytes(address, length as usize).fill(byte);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use wasm_encoder::{CodeSection, Function, FunctionSection, Instruction, TypeSection};
+
+    fn is_valid(instruction: Instruction) -> bool {
+        let (mut types, mut functions) = (TypeSection::new(), FunctionSection::new());
+        let (mut code, mut module) = (CodeSection::new(), wasm_encoder::Module::new());
+        types.ty().function([], []);
+        code.function(Function::new([]).instruction(&instruction).instruction(&Instruction::End));
+        module.section(&types).section(functions.function(0)).section(&code);
+        Module::validate(&Wasmtime::hasty().engine, &module.finish()).is_ok()
+    }
+
+    #[test]
+    fn what_the_oldest_browsers_lack_is_refused() {
+        assert!(is_valid(Instruction::Call(0)));
+        assert!(!is_valid(Instruction::ReturnCall(0)));
     }
 }

@@ -51,14 +51,6 @@ function addClock(window, { slow }) {
   };
 }
 
-/** The globals in which a worker differs from Node. @param {Device} device @param {(data: Uint8Array) => void} postMessage */
-function workerScope({ slow }, postMessage) {
-  let nowMs = 0;
-  const self = { postMessage };
-  const clock = { now: () => (nowMs += slow ? 30 : 0) };
-  return { self, globalThis: self, Date: clock, URL: { createObjectURL: () => "blob:" }, importScripts() {} };
-}
-
 /** Gives what `start` gave for the page and for its worker.
  * @template T @param {string} bindings The text of that function. @param {(glue: Engine) => T} start @param {Device} device */
 export async function rehearse(bindings, start, device) {
@@ -74,7 +66,8 @@ export async function rehearse(bindings, start, device) {
 
   // As in `boot/workers.js`, only the first worker starts. It makes the forecasts.
   const first = new window.EventTarget();
-  const scope = workerScope(device, (data) => first.dispatchEvent(new window.MessageEvent("message", { data })));
+  const self = { postMessage: (/** @type {Uint8Array} */ data) => first.dispatchEvent(new window.MessageEvent("message", { data })) };
+  const scope = { self, globalThis: self, Date: { now: () => 0 } };
   const engine = new Function(...Object.keys(scope), `return (${bindings})()`)(...Object.values(scope));
   const inWorker = start(engine);
   first.postMessage = (/** @type {Uint8Array} */ order) => window.setTimeout(() => engine.performOrder(order), 2 * FRAME_MS);
