@@ -1,6 +1,7 @@
 // Whether the page's memory stays flat through an hour's dragging, and through a million steps.
 
 import { execFileSync } from "node:child_process";
+import { arrival } from "./keystroke.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -11,16 +12,24 @@ const READINGS = 4;
 /** After this many drags the controls rest, so that a live run starts and is later abandoned. */
 const DRAGS_BETWEEN_RUNS = 6;
 
+/** Runs in the page before its own script, and notes each memory whose bytes are asked for. */
+function noteMemories() {
+  const buffer = Object.getOwnPropertyDescriptor(WebAssembly.Memory.prototype, "buffer")?.get;
+  const seen = new Set();
+  Object.defineProperty(WebAssembly.Memory.prototype, "buffer", {
+    get() {
+      seen.add(this);
+      return buffer?.call(this);
+    },
+  });
+  Object.assign(window, { wasmBytes: () => Math.max(...[...seen].map((it) => it.buffer.byteLength)) });
+}
+
 /** @param {Page} page */
 async function reading(page) {
   const tab = await page.context().newCDPSession(page);
   await tab.send("HeapProfiler.collectGarbage");
-  const { result } = await tab.send("Runtime.evaluate", { expression: "WebAssembly.Memory.prototype" });
-  const { objects } = await tab.send("Runtime.queryObjects", { prototypeObjectId: result.objectId ?? "" });
-  const memories = await tab.send("Runtime.callFunctionOn", {
-    objectId: objects.objectId,
-    functionDeclaration: "function () { return this.reduce((sum, it) => sum + it.buffer.byteLength, 0); }",
-  });
+  const wasm = await page.evaluate(() => Reflect.get(window, "wasmBytes")());
   const [heap, dom] = [await tab.send("Runtime.getHeapUsage"), await tab.send("Memory.getDOMCounters")];
   await tab.detach();
   const browser = await page.context().browser()?.newBrowserCDPSession();
@@ -29,7 +38,7 @@ async function reading(page) {
   const resident = execFileSync("ps", ["-o", "rss=", "-p", tabs?.map((it) => it.id).join() ?? ""], { encoding: "utf8" });
   const megabytes = (/** @type {number} */ bytes) => Number((bytes / 1e6).toFixed(1));
   return {
-    "wasm MB": megabytes(memories.result.value),
+    "wasm MB": megabytes(wasm),
     "JS heap MB": megabytes(heap.usedSize),
     "DOM nodes": dom.nodes,
     listeners: dom.jsEventListeners,
@@ -64,9 +73,11 @@ async function runFor(page, steps) {
 
 /** @param {Page} page @param {string} url */
 export async function benchEndurance(page, url, drags = DRAGS) {
+  await page.addInitScript(noteMemories);
   await page.goto(url);
   await page.evaluate(() => [localStorage, sessionStorage].forEach((storage) => storage.clear()));
   await page.goto(url);
+  await arrival(page);
   /** @type {Record<string, object>} */
   const table = {};
   for (const steps of [10_000, 1_000_000]) {

@@ -14,9 +14,15 @@ const FAULTS = [
   { name: "syntax error", key: ")", before: "0.75", says: "Error on line" },
 ];
 
+/** Waits until the whole page has loaded. @param {Page} page */
+export async function arrival(page) {
+  await page.getByRole("status", { name: "Verdict" }).waitFor();
+  await page.locator(".arriving").waitFor({ state: "detached" });
+}
+
 /** Pastes a program, as a user would. @param {Page} page @param {string} text */
 export async function paste(page, text) {
-  await page.getByRole("status", { name: "Verdict" }).waitFor();
+  await arrival(page);
   await page.evaluate((text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
