@@ -6,6 +6,13 @@ use crate::trace::{GRANULE, LINE, Requests, WarpRequest, lanes};
 pub const SECTOR_BYTES: i64 = 32;
 const GRANULE_BYTES: i64 = GRANULE.0 as i64;
 pub const LINE_BYTES: i64 = LINE.0 as i64;
+/// A stretch of memory this long lies in one slice of the cache, which makes its atomic updates.
+const SLICE_BYTES: i64 = 512;
+/// Among how many the turns are spread, at the most. An H100 measured about 58.
+pub const SLICES: f64 = 64.0;
+/// A slice's turn, as a share of the time between two updates of one address. An H100 measured
+/// 0.74 ns against 1.76.
+pub const SLICE_TURN: f64 = 0.42;
 pub const BANKS: usize = 32;
 pub const WORD_BYTES: i64 = 4;
 
@@ -23,6 +30,17 @@ pub fn requested(pieces: &mut [(i64, u32)]) -> Requests {
     };
     let (sectors, granules) = (distinct(SECTOR_BYTES), distinct(GRANULE_BYTES));
     Requests { count: 1.0, bytes: distinct(1), sectors, granules }
+}
+
+/// For each sector of one warp's atomic request, its slice and the turns that it takes there. A turn
+/// updates any of a sector's addresses, each once. `addresses` are in order.
+pub fn atomic_turns(addresses: &[(i64, u32)]) -> impl Iterator<Item = (i64, usize)> {
+    let sectors =
+        addresses.chunk_by(|a, b| a.0.div_euclid(SECTOR_BYTES) == b.0.div_euclid(SECTOR_BYTES));
+    sectors.map(|sector| {
+        let deepest = sector.chunk_by(|a, b| a == b).map(<[_]>::len).max();
+        (sector[0].0.div_euclid(SLICE_BYTES), deepest.unwrap_or_default())
+    })
 }
 
 /// One request to global memory.

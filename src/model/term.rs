@@ -36,7 +36,7 @@ const TERMS: [(Term, [&str; 3]); 13] = [
     (Term::FewThreads, ["few-threads", "Filling the device", "Too few threads cannot hide their waits. Tiny blocks start too slowly."]),
     (Term::Coalescing, ["coalescing", "Uncoalesced access", "Memory moves 64-byte granules and a cache whole lines, used or not."]),
     (Term::Divergence, ["divergence", "Divergence", "A warp runs every branch that any of its threads takes."]),
-    (Term::Atomics, ["atomics", "Contended atomics", "Atomic updates of one address take turns."]),
+    (Term::Atomics, ["atomics", "Contended atomics", "Atomic updates of one address take turns, and those of neighbouring addresses shorter ones."]),
     (Term::Overlap, ["overlap", "Overlap of queues", "Queued copies and kernels run beside each other and the CPU."]),
     (Term::Capacity, ["capacity", "Device memory runs out", "A program stops if its arrays do not fit on the device."]),
 ];

@@ -138,7 +138,7 @@ impl Bound {
                 )
             }
             Limit::Blocks => format!("{count} blocks to start × {each}"),
-            Limit::Atomics => format!("{count} atomics on one address × {each}"),
+            Limit::Atomics => format!("{count} turns for atomics × {each}"),
         }
     }
 }

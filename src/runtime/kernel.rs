@@ -1,6 +1,7 @@
 //! A kernel's work: what was counted as it ran, joined with what a replay of its warps showed.
 
 use crate::ir::Line;
+use crate::model::coalescing::SLICE_TURN;
 use crate::trace::{Bytes, GRANULE, Gap, LINE, WARP, WarpCounts, WarpWork, Work};
 
 /// A nest that covers less than one part in this many of the device's data is taken for a piece
@@ -74,8 +75,10 @@ fn completed(seen: WarpCounts, work: &Work) -> WarpCounts {
     for each in [&mut all.reads, &mut all.writes, &mut all.footprint] {
         each.add(*each, times - 1.0);
     }
-    let WarpCounts { issued, active, shared_requests, atomics, hottest, .. } = &mut all;
-    [issued, active, shared_requests, atomics, hottest].into_iter().for_each(|it| *it *= times);
+    let WarpCounts { issued, active, shared_requests, atomics, hottest, crowded, .. } = &mut all;
+    [issued, active, shared_requests, atomics, hottest, crowded]
+        .into_iter()
+        .for_each(|it| *it *= times);
     all
 }
 
@@ -103,7 +106,7 @@ fn warp_work(work: &Work, counts: &WarpCounts, is_swept: bool) -> WarpWork {
         shared_passes: (counts.shared_requests * counts.shared_passes
             / counts.fewest_passes.max(1.0)) as u64,
         idle_flops: ((flops / lane_use).min(most) - flops) as u64,
-        contended: (counts.hottest / merged.max(1.0)) as u64,
+        contended: (counts.hottest.max(counts.crowded * SLICE_TURN) / merged.max(1.0)) as u64,
         ..WarpWork::default()
     }
 }

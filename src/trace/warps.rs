@@ -24,6 +24,8 @@ pub struct WarpCounts {
     /// Lanes' atomic operations on global memory, and how many fall on the busiest address.
     pub atomics: f64,
     pub hottest: f64,
+    /// The turns that the busiest slice of the cache takes to serve them.
+    pub crowded: f64,
     pub gap: Option<Gap>,
 }
 

@@ -52,7 +52,7 @@ pub struct WarpWork {
     pub reused: Bytes,
     /// Issued to lanes that had taken another branch.
     pub idle_flops: u64,
-    /// The atomic updates of the busiest address.
+    /// The longest queue of atomic updates, counted in updates of one address.
     pub contended: u64,
 }
 

@@ -205,7 +205,7 @@ fn the_arithmetic_names_what_limits_a_kernel() {
         ("heat_update.f90", &[("n", 1000)], "GB/s in cache"),
         ("matmul_global.cu", &[("n", 1024)], "cache lines ÷ 198 a ns"),
         ("few_threads.cu", &[("n", 1 << 20)], "too few threads"),
-        ("sum_atomic_each.cu", &[("n", 1 << 20)], "1,048,576 atomics on one address × 1.76 ns"),
+        ("sum_atomic_each.cu", &[("n", 1 << 20)], "1,048,576 turns for atomics × 1.76 ns"),
     ] {
         let working = Working::of(&forecast(&timed(program, knobs)).trace.nodes, &h100());
         assert!(working.parts.iter().any(|it| it.1.formula.contains(words)), "{working:?}");

@@ -3,7 +3,7 @@
 use super::mask::{Mask, WARP};
 use super::overlay::Overlay;
 use crate::ir::{Place, Pointer, Span, Stmt, StmtKind, Var, walk};
-use crate::model::coalescing::{Banking, requested};
+use crate::model::coalescing::{Banking, SLICES, atomic_turns, requested};
 use crate::trace::{
     ArrayShape, SampledArray, Space, Step, StepKind, Verb, WarpCounts, WarpRequest, WarpRun, lanes,
 };
@@ -60,8 +60,26 @@ pub struct Recorder<'k> {
     /// What this block has asked of global memory, and that total's weighted bytes.
     asked: Vec<(i64, u32)>,
     asked_bytes: [f64; 2],
-    /// By address: the atomic operations on it, and the first and last block to make one.
-    contended: BTreeMap<i64, (f64, [u64; 2])>,
+    /// Atomic operations by address, and their turns by slice of the cache.
+    contended: [Queues; 2],
+}
+
+/// How many wait at each, and the first and last block that they came from.
+#[derive(Default)]
+struct Queues(BTreeMap<i64, (f64, [u64; 2])>);
+
+impl Queues {
+    fn join(&mut self, place: i64, more: f64, block: u64) {
+        let (count, blocks) = self.0.entry(place).or_insert((0.0, [block; 2]));
+        (*count, blocks[1]) = (*count + more, block);
+    }
+
+    /// One that only one block joins gets no longer with more blocks.
+    fn longest(&self, scale: f64) -> f64 {
+        let each = self.0.values();
+        each.map(|(count, [first, last])| if first == last { *count } else { count * scale })
+            .fold(0.0, f64::max)
+    }
 }
 
 impl<'k> Recorder<'k> {
@@ -102,11 +120,8 @@ impl<'k> Recorder<'k> {
         all.reads.add(own.reads, scale);
         all.writes.add(own.writes, scale);
         all.footprint.add(own.footprint, scale);
-        // An address that only one block wants gets no busier with more blocks.
-        let busiest = self
-            .contended
-            .values()
-            .map(|(count, [first, last])| if first == last { *count } else { count * scale });
+        let [hottest, crowded] = self.contended.each_ref().map(|it| it.longest(scale));
+        let turns: f64 = self.contended[1].0.values().map(|(turns, _)| turns).sum();
         WarpCounts {
             issued: own.issued * scale,
             active: own.active * scale,
@@ -114,7 +129,8 @@ impl<'k> Recorder<'k> {
             shared_passes: own.shared_passes * scale,
             fewest_passes: own.fewest_passes * scale,
             atomics: own.atomics * scale,
-            hottest: busiest.fold(0.0, f64::max),
+            hottest,
+            crowded: crowded.max(turns * scale / SLICES),
             ..all
         }
     }
@@ -227,11 +243,13 @@ impl<'k> Recorder<'k> {
                 [self.asked_bytes[0] + cost.bytes, self.asked_bytes[1] + cost.bytes * weight];
             if request.verb == Verb::Read { &mut counts.reads } else { &mut counts.writes }
                 .add(cost, weight);
-            for address in request.addresses.iter().filter(|_| request.verb == Verb::Atomic) {
-                let (count, blocks) =
-                    self.contended.entry(*address).or_insert((0.0, [self.block; 2]));
-                (*count, blocks[1]) = (*count + weight, self.block);
-                counts.atomics += weight;
+            if request.verb == Verb::Atomic {
+                let [addresses, slices] = &mut self.contended;
+                request.addresses.iter().for_each(|it| addresses.join(*it, weight, self.block));
+                for (slice, turns) in atomic_turns(&self.asked[start..]) {
+                    slices.join(slice, turns as f64 * weight, self.block);
+                }
+                counts.atomics += weight * request.addresses.len() as f64;
             }
         }
         self.step(warp, span, active, StepKind::Access(request));

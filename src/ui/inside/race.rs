@@ -83,7 +83,7 @@ pub fn Race(Props { scene, own }: &Props) -> Html {
         }
         _ => match heat.limit {
             None => "There is too little work to pay for a launch.",
-            Some(Limit::Atomics) => "Its atomic updates queue at one address.",
+            Some(Limit::Atomics) => "Its atomic updates queue for the same memory.",
             Some(Limit::Threads) => "It has too few threads to hide their waits.",
             Some(_) => "The threads are there, but this GPU serves them no faster.",
         }

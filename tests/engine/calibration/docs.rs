@@ -30,8 +30,17 @@ fn redraw() {
     std::fs::write(project("docs/calibration.svg"), plot(&first)).unwrap();
     let page = std::fs::read_to_string(project("docs/model.md")).unwrap();
     let (before, after) = (page.split_once(START).unwrap().0, page.split_once(END).unwrap().1);
+    let histograms = rows("atomics.csv", |_| true);
+    let (median, worst) = summary(&Vec::from_iter(&histograms));
+    let atomics = format!(
+        "### Atomics\n\nOver {} histograms in global memory, of 1 to 65,536 bins, the median error is {:.1}% and the\n\
+         worst modelled ÷ measured is {:.2}. The model of the cache's slices was fitted to these.\n",
+        histograms.len(),
+        median * 100.0,
+        worst.modelled / worst.measured
+    );
     let tables = format!(
-        "### The host that the figures come from\n\n{}\n### A second, busier host\n\n{}",
+        "### The host that the figures come from\n\n{}\n### A second, busier host\n\n{}\n{atomics}",
         table(&first),
         table(&second)
     );

@@ -46,3 +46,8 @@ fn too_few_threads_are_forecast_roughly() {
     let rows = rows("second-host.csv", |experiment| experiment == "few_threads");
     assert_within_30_percent_at_the_median_and_3_times_at_worst(&rows);
 }
+
+#[test]
+fn atomics_on_neighbouring_addresses_are_forecast_roughly() {
+    assert_within_30_percent_at_the_median_and_3_times_at_worst(&rows("atomics.csv", |_| true));
+}

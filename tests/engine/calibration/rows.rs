@@ -83,6 +83,9 @@ fn program(experiment: &str, variant: &str, size: i64, steps: i64) -> Request {
             let together = if has("warp") == 1 { 32 } else { 1 };
             own("branchy.cu").with_knob("paths", numbers[0]).with_knob("together", together)
         }
+        "histogram" => {
+            own("histogram.cu").with_knob("bins", numbers[0]).with_knob("gap", numbers[1])
+        }
         "matmul_f32" => own(&format!("matmul_{variant}.cu")),
         "sum" => own(&format!("sum_{variant}.cu")),
         _ => panic!("no program for {experiment}"),
