@@ -3,12 +3,13 @@
 use crate::analysis::{Access, Nest, is_parallel};
 use crate::codegen::emitter::Emitter;
 use crate::codegen::{LevelWork, NestReference, NestSite, NestStream, SiteKind};
-use crate::ir::{BinaryOp, Expr};
+use crate::ir::{BinaryOp, Expr, Side};
 
 impl Emitter<'_, '_> {
     /// Leaves the [`Lowering`](crate::codegen::Lowering) on the stack.
     pub fn report_footprint(&mut self, nest: &Nest) {
-        if !nest.is_tallied() {
+        // A kernel's work is one sum, in any order.
+        if !nest.is_tallied() && self.side == Side::Host {
             self.report_work();
         }
         let site = self.push_footprint(nest);
