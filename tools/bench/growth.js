@@ -43,7 +43,7 @@ end`;
 /** Each with its usual size. @type {Record<string, [number, (size: number) => string]>} */
 const SIZES = {
   steps: [100_000, (steps) => solver({ steps })],
-  "uneven steps": [100_000, (steps) => solver({ steps, step: UNEVEN })],
+  "uneven steps": [100_000, (steps) => solver({ n: 6, steps, step: UNEVEN })],
   cells: [1_000_000, (n) => solver({ n })],
   arrays: [30, (arrays) => solver({ arrays, step: lines(arrays - 1, (k) => sweep(`a${k + 1}`, `a${k}`)) })],
   "source lines": [
