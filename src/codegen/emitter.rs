@@ -32,6 +32,8 @@ pub struct Emitter<'m, 'a> {
     lent: Vec<u32>,
     spare: Vec<u32>,
     pub frames: Vec<Frame>,
+    /// Of the counted loops that are open.
+    pub counters: Vec<Var>,
 }
 
 /// What branching to an open block means.
@@ -75,6 +77,7 @@ impl<'m, 'a> Emitter<'m, 'a> {
             lent: Vec::new(),
             spare: Vec::new(),
             frames: Vec::new(),
+            counters: Vec::new(),
         }
     }
 

@@ -157,6 +157,7 @@ impl<'a> Emitter<'_, 'a> {
         before: impl FnOnce(&mut Self, Target),
         after: impl FnOnce(&mut Self),
     ) {
+        self.counters.push(counted.var);
         self.enclose(Frame::Break(counted.label), |this, done| {
             this.repeat(|this, again| {
                 this.assign(counted.var, &stretch.value());
@@ -172,6 +173,7 @@ impl<'a> Emitter<'_, 'a> {
                 this.branch(again);
             });
         });
+        self.counters.pop();
     }
 
     fn outlined(&mut self, stmt: &'a Stmt, counted: &'a For) {
