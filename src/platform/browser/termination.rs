@@ -17,6 +17,9 @@ const CALLS_BETWEEN_LOOKS: u32 = 32;
 extern "C" {
     #[wasm_bindgen(js_name = importScripts, catch)]
     fn import_scripts(address: &str) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(thread_local_v2, js_namespace = navigator, js_name = userAgent)]
+    static USER_AGENT: String;
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,9 +44,12 @@ fn empty_script() -> Result<String, JsValue> {
     Url::create_object_url_with_blob(&blob)
 }
 
-/// Until this is called, there are no probes.
+/// Until this is called, there are no probes. Only Chromium needs them, and in Firefox each can
+/// take longer than the time between two.
 pub fn expect() {
-    NEXT_PROBE_MS.set(Date::now() + PROBE_EVERY_MS);
+    if USER_AGENT.with(|it| it.contains("Chrome/")) {
+        NEXT_PROBE_MS.set(Date::now() + PROBE_EVERY_MS);
+    }
 }
 
 /// For each call that a program makes to the runtime.
