@@ -1,21 +1,9 @@
 // The main job, in Firefox.
 
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 import { launchFirefox } from "../../tools/site/firefox.js";
 import { DIST, serve } from "../../tools/site/server.js";
-
-let browser;
-let server;
-
-before(async () => {
-  [browser, server] = await Promise.all([launchFirefox(), serve({ base: "/courses/hpc/" })]);
-});
-
-after(async () => {
-  await browser?.close();
-  server?.close();
-});
 
 const VERDICT = '[role="status"][aria-label="Verdict"]';
 const POLLING = { polling: 200 };
@@ -27,6 +15,8 @@ async function shows(page, selector, pattern) {
     assert.fail(`expected ${pattern}, found ${await page.$eval(selector, (it) => it.textContent)}`);
   });
 }
+
+const click = async (page, path) => (await page.waitForSelector(`xpath/${path}`, { visible: true })).click();
 
 /** A hash of the host's picture, once that has something hot in it and differs from `old`. */
 async function nextPicture(page, old) {
@@ -41,8 +31,9 @@ async function nextPicture(page, old) {
 
 for (const [where, file] of [["from a server"], ["as one file", new URL("two-kitchens.html", DIST).href]]) {
   test(`in Firefox, ${where}, the region moves, the pictures play and the program can be edited`, async (t) => {
-    const page = await browser.newPage();
-    t.after(() => page.close());
+    const [browser, server] = await Promise.all([launchFirefox(), serve({ base: "/courses/hpc/" })]);
+    t.after(() => (server.close(), browser.close()));
+    const [page] = await browser.pages();
     page.setDefaultTimeout(90_000);
     const complaints = [];
     page.on("pageerror", (error) => complaints.push(String(error)));
@@ -61,8 +52,8 @@ for (const [where, file] of [["from a server"], ["as one file", new URL("two-kit
     await page.mouse.up();
     await shows(page, VERDICT, /20× faster.*: 2 copies/);
 
-    await page.locator("::-p-xpath(//button[normalize-space()='Edit'])").click();
-    await page.locator("::-p-xpath(//*[starts-with(@class, 'cm-line')][contains(., 'do step')])").click();
+    await click(page, "//button[normalize-space()='Edit']");
+    await click(page, "//*[starts-with(@class, 'cm-line')][contains(., 'do step')]");
     await page.keyboard.press("End");
     await page.keyboard.type(" / 4");
     await shows(page, ".stage", /of 2,500/);

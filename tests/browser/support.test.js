@@ -12,8 +12,8 @@ import { shows, visit } from "./site.js";
 const data = createRequire(import.meta.url)("@mdn/browser-compat-data");
 const built = (name) => readFileSync(new URL(name, DIST), "utf8");
 
-/** A browser that lacks one of these has no use for it, or only looks a little plainer. */
-const HARMLESS_STYLES = ["page", "cursor", "resize", "scrollbar-width", "forced-color-adjust", "overflow-anchor", "-webkit-tap-highlight-color", "-webkit-text-size-adjust"];
+/** A browser that lacks one of these has no use for it, or is only a little plainer or slower. */
+const HARMLESS_STYLES = ["page", "property", "text-wrap", "cursor", "resize", "scrollbar-width", "forced-color-adjust", "overflow-anchor", "-webkit-tap-highlight-color", "-webkit-text-size-adjust"];
 /** The code tests for these first, or has a name of its own that is the same. */
 const GUARDED_NAMES = {
   "page.js": ["adopt"],

@@ -108,9 +108,9 @@ fn use_drawing(drawing: Rc<Drawing>) -> NodeRef {
 
 fn show(draft: &HtmlCanvasElement, canvas: &HtmlCanvasElement, ratio: f64) {
     let (width, height) = (draft.width(), draft.height());
-    // Stretched by even a fraction of a pixel, it would blur.
-    let fit =
-        format!("width:{}px;height:{}px", f64::from(width) / ratio, f64::from(height) / ratio);
+    // Stretched by even a fraction of a pixel, it would blur. The browser divides, since printing
+    // some fractions takes code that a first visit's opening lacks.
+    let fit = format!("width:calc({width}px / {ratio});height:calc({height}px / {ratio})");
     if canvas.get_attribute("style").as_ref() != Some(&fit) {
         _ = canvas.set_attribute("style", &fit);
     }

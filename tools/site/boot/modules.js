@@ -1,15 +1,16 @@
 // Fetches the page's WebAssembly, and moves a running page from one instance of it to another.
 
 const PAGE_BYTES = 65536;
+const TYPE = "application/wasm";
 
 /** @param {string} address @param {string} [integrity] */
 export async function compile(address, integrity) {
   const reply = await fetch(address, { integrity });
   if (!reply.ok) throw new Error(`the server answered ${reply.status} for ${address}`);
-  // A host may not know the type, and streaming insists on it.
-  return WebAssembly.compileStreaming(
-    reply.headers.get("content-type") === "application/wasm" ? reply : new Response(reply.body, { headers: { "content-type": "application/wasm" } }),
-  );
+  // Streaming insists on the type, which a host may not know. And a module is named by its address,
+  // which in the single file is megabytes long.
+  const isFit = reply.headers.get("content-type") === TYPE && !address.startsWith("data:");
+  return WebAssembly.compileStreaming(isFit ? reply : new Response(reply.body, { headers: { "content-type": TYPE } }));
 }
 
 /** Between calls the stack is empty, so an instance's whole state is its memory past the constants,

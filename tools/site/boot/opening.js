@@ -6,12 +6,20 @@ import { compile, moveState } from "./modules.js";
 import { firstReply, supplyWorkers } from "./workers.js";
 
 /** The whole module is asked for after this long, even with no verdict. */
-const PATIENCE_MS = 1000;
+const PATIENCE_MS = 3000;
 const RETRY_MS = 3000;
 /** Exports that do nothing, for the listeners and timers that a trapped page leaves behind. */
 const IDLE = { exports: new Proxy({}, { get: () => () => [] }) };
 
 const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Its frames stop in a hidden tab. */
+async function verdictDrawn() {
+  await firstReply;
+  do await new Promise(requestAnimationFrame);
+  while (!document.querySelector(".verdict"));
+  await pause(0);
+}
 
 /** A link, saved work or blocked storage leads to code that the opening lacks. */
 export function isFirstVisit() {
@@ -30,18 +38,24 @@ async function run(module) {
   const glue = bindings();
   const opening = await WebAssembly.instantiate(module, glue.imports());
   let hasTrapped = false;
+  let stopWaiting = () => {};
   const onError = (/** @type {ErrorEvent} */ event) => {
     if (!(event.error instanceof WebAssembly.RuntimeError)) return;
     event.preventDefault();
     console.warn("The opening lacks code that this visit needs.", event.error);
     hasTrapped = true;
     glue.adopt(IDLE);
+    stopWaiting();
   };
   addEventListener("error", onError);
   supplyWorkers({ module, isWhole: false });
   // In a task of its own, so that a trap there is heard like any other.
   setTimeout(() => glue.adopt(opening));
-  await Promise.race([firstReply.then(() => new Promise(requestAnimationFrame)).then(() => pause(0)), pause(PATIENCE_MS)]);
+  await new Promise((resolve) => {
+    stopWaiting = () => resolve(undefined);
+    setTimeout(stopWaiting, PATIENCE_MS);
+    verdictDrawn().then(stopWaiting);
+  });
 
   return async (/** @type {WebAssembly.Module} */ whole) => {
     const { exports } = await WebAssembly.instantiate(whole, glue.imports());

@@ -12,12 +12,13 @@ import { watched } from "./watch.js";
 const DEVICES = [
   { width: 1366, height: 768, ratio: 1, dark: false, still: false, slow: false },
   { width: 390, height: 844, ratio: 3, dark: true, still: true, slow: true },
-  { width: 3840, height: 2160, ratio: 1.5, dark: true, still: false, slow: true },
+  { width: 1536, height: 730, ratio: 2.625, dark: false, still: false, slow: true },
+  { width: 3840, height: 2160, ratio: 1.1, dark: true, still: false, slow: true },
 ];
 
 /** A forecast takes the same path everywhere, but the page's depends on the window and on timing.
  * So where the page ran a function, it keeps every branch that is shorter than this. */
-const SPARE_BYTES = 200;
+const SPARE_BYTES = 600;
 
 const FEATURES = ["bulk-memory", "multivalue", "nontrapping-float-to-int", "reference-types", "sign-ext"];
 

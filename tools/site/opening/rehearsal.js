@@ -9,7 +9,7 @@ import { Window } from "happy-dom";
 /** @typedef {(...parts: any[]) => any} Callback */
 
 const FRAME_MS = 100;
-const FRAMES = 40;
+const FRAMES = 100;
 
 /** A 2-D context that takes any call and draws nothing. @param {any} window */
 function addCanvas(window) {
@@ -19,9 +19,11 @@ function addCanvas(window) {
   window.HTMLCanvasElement.prototype.getContext = () => new Proxy(new window.CanvasRenderingContext2D(), { get });
 }
 
-/** Every element is a third of the window each way. @param {any} window @param {Device} device */
+/** An element is another part of the window each time it is measured, so that charts are drawn at many sizes.
+ * @param {any} window @param {Device} device */
 function addLayout(window, { width, height }) {
-  window.Element.prototype.getBoundingClientRect = () => new window.DOMRect(0, 0, width / 3, height / 3);
+  let measured = 0;
+  window.Element.prototype.getBoundingClientRect = () => new window.DOMRect(0, 0, width / (1 + (++measured % 701) / 100), height / (2 + (measured % 89) / 10));
   window.getComputedStyle = () => ({ getPropertyValue: (/** @type {string} */ name) => (name === "font-size" ? "16px" : "#0b6bb5") });
 }
 
@@ -36,7 +38,8 @@ function addClock(window, { slow }) {
   window.clearTimeout = window.cancelAnimationFrame = (/** @type {number} */ id) => timers.delete(id);
   window.ResizeObserver = function (/** @type {Callback} */ callback) {
     let id = 0;
-    return { observe: () => (id = window.setTimeout(callback)), disconnect: () => timers.delete(id) };
+    const tell = () => ((id = window.setTimeout(tell)), callback());
+    return { observe: () => (id = window.setTimeout(tell)), disconnect: () => timers.delete(id) };
   };
   Object.defineProperty(window, "performance", { value: { now: () => nowMs } });
   // Yew pauses its rendering when that takes long.
