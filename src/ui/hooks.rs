@@ -77,21 +77,38 @@ pub fn use_frames<F: FnOnce(f64) + 'static>(active: bool, tick: F) {
     /// A hidden tab gets no frames, and should go on from where it was.
     const LONGEST_FRAME: f64 = 0.25;
     let active = use_in_view() && active;
-    let last_ms = use_mut_ref(|| None);
+    let frames = use_mut_ref(Frames::default);
     let redraw = use_force_update();
     use_effect(move || {
         if !active {
-            last_ms.replace(None);
+            frames.take();
+            return;
         }
-        let frame = active.then(|| {
-            gloo::render::request_animation_frame(move |now_ms| {
-                let elapsed_ms = now_ms - last_ms.replace(Some(now_ms)).unwrap_or(now_ms);
-                tick((elapsed_ms / 1000.0).min(LONGEST_FRAME));
-                redraw.force_update();
-            })
-        });
-        move || drop(frame)
+        // A frame that has been asked for is kept. Were it asked for again, a parent that renders
+        // on every frame would put it off for ever.
+        let is_asked_for = frames.borrow_mut().tick.replace(Box::new(tick)).is_some();
+        if is_asked_for {
+            return;
+        }
+        let own = Rc::downgrade(&frames);
+        frames.borrow_mut().next = Some(gloo::render::request_animation_frame(move |now_ms| {
+            let Some(frames) = own.upgrade() else { return };
+            let last_ms = frames.borrow_mut().last_ms.replace(now_ms).unwrap_or(now_ms);
+            let tick = frames.borrow_mut().tick.take();
+            tick.into_iter()
+                .for_each(|tick| tick(((now_ms - last_ms) / 1000.0).min(LONGEST_FRAME)));
+            redraw.force_update();
+        }));
     });
+}
+
+#[derive(Default)]
+struct Frames {
+    last_ms: Option<f64>,
+    /// The newest render's, while a frame is awaited.
+    tick: Option<Box<dyn FnOnce(f64)>>,
+    /// Dropping it cancels it.
+    next: Option<gloo::render::AnimationFrame>,
 }
 
 /// The size of the element's parent, in CSS pixels, kept up to date without forcing a layout.

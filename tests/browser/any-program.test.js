@@ -161,3 +161,28 @@ test("on a phone, no change of verdict moves the code", async (t) => {
     assert.equal(await top(), before);
   }
 });
+
+test("a picture that changes on every frame is still painted", async (t) => {
+  const rising = `integer :: step
+    real :: u(500)
+    u = 0
+    !$acc data copy(u)
+    do step = 1, 2000
+      !$acc kernels
+      u = u + 1
+      !$acc end kernels
+    end do
+    !$acc end data
+    print *, u(1)
+    end`;
+  const page = await pasted(t, rising, {});
+  const canvas = await image(page, /^u in device memory at step .*a plot/).elementHandle();
+  const seen = await page.waitForFunction((canvas) => {
+    const step = Number(canvas.ariaLabel.match(/step ([\d,]+)/)?.[1].replace(",", ""));
+    const column = canvas.getContext("2d").getImageData(160, 0, 1, 320).data;
+    const line = column.findIndex((red, at) => at % 4 === 0 && red === 255 && column[at + 2] === 255) / 4;
+    return step >= 800 && { step, height: (0.92 - line / 320) / 0.84 };
+  }, canvas);
+  const { step, height } = await seen.jsonValue();
+  assert.ok(Math.abs(height - step / 2000) < 0.15, `a height of ${height} at step ${step}`);
+});
