@@ -9,6 +9,14 @@ pub enum Directives {
     Haphazard,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Loops {
+    /// Their lengths never depend on the arrays, so a forecast can follow them all.
+    Fixed,
+    /// Some iterations go round a loop of their own.
+    WithInner,
+}
+
 /// Two arrays and a scalar of each type: double, single and integer.
 const ARRAYS: [[&str; 2]; 3] = [["d1", "d2"], ["s1", "s2"], ["k1", "k2"]];
 const SCALARS: [&str; 3] = ["dt", "st", "kt"];
@@ -16,7 +24,7 @@ const INTEGER: usize = 2;
 /// It frees the order of the sum, so gfortran would round differently.
 const SUMMING: &str = "!$acc loop reduction(+:dt, st)\n";
 
-pub fn program(seed: u64, directives: Directives) -> String {
+pub fn program(seed: u64, directives: Directives, loops: Loops) -> String {
     let random = &mut Random::new(seed);
     let mut text = format!(
         "program generated
@@ -57,7 +65,7 @@ dt = 0; st = 0; kt = 0; dsum = 0; smax = 0; ksum = 0
                 clauses(random)
             );
         }
-        text += &nest(random);
+        text += &nest(random, loops);
     }
     text += if offloads { "end do\n!$acc end data\n" } else { "end do\n" };
     if !offloads {
@@ -79,7 +87,7 @@ fn clauses(random: &mut Random) -> String {
     clauses + " copyin(step)"
 }
 
-fn nest(random: &mut Random) -> String {
+fn nest(random: &mut Random, loops: Loops) -> String {
     let inner = random.pick(&[
         "i = 1, n",
         "i = 1, n",
@@ -92,7 +100,7 @@ fn nest(random: &mut Random) -> String {
     let inner = inner.replace("step", "min(step, n)");
     let mut ready = [false; 3];
     let body: String = match random.below(3) {
-        0 => with_inner_loop(random),
+        0 if loops == Loops::WithInner => with_inner_loop(random),
         _ => (0..1 + random.below(3)).map(|_| statement(random, &mut ready, 2)).collect(),
     };
     let east = random.pick(&["east = i + 1\nif (east > n) east = 1", "east = min(i + 2, n)"]);

@@ -2,11 +2,15 @@
 
 use crate::api::{counts, faults, flops, forecast, fortran, run, run_plainly, standard};
 use crate::gcc;
-use crate::generate::{Directives, program};
+use crate::generate::{Directives, Loops, program};
 use crate::random::seeds;
 use two_kitchens::simulator::{Coverage, Status};
 
 const SEEDS: u64 = 16;
+
+fn cases() -> impl Iterator<Item = (u64, Loops)> {
+    seeds(SEEDS).flat_map(|seed| [(seed, Loops::Fixed), (seed, Loops::WithInner)])
+}
 
 /// Which zero `min` and `max` give is the compiler's choice.
 fn unsigned_zeros(output: &str) -> String {
@@ -15,8 +19,8 @@ fn unsigned_zeros(output: &str) -> String {
 
 #[test]
 fn host_loops_print_what_gfortran_prints() {
-    for seed in seeds(SEEDS) {
-        let text = program(seed, Directives::None);
+    for (seed, loops) in cases() {
+        let text = program(seed, Directives::None, loops);
         let (request, flags) =
             (fortran(&text), ["-w", "-ffree-line-length-none", "-ffp-contract=off"]);
         let (ran, expected) =
@@ -28,8 +32,8 @@ fn host_loops_print_what_gfortran_prints() {
 
 #[test]
 fn fast_code_plain_code_and_the_forecast_agree_on_offloaded_programs() {
-    for seed in seeds(SEEDS) {
-        let text = program(seed, Directives::Haphazard);
+    for (seed, loops) in cases() {
+        let text = program(seed, Directives::Haphazard, loops);
         let request = if seed % 2 == 0 { fortran(&text) } else { standard(fortran(&text)) };
         let (ran, plain, forecast) = (run(&request), run_plainly(&request), forecast(&request));
         assert_eq!(ran.status, Status::Finished, "seed {seed}: {:?}\n{text}", ran.findings);
@@ -44,7 +48,7 @@ fn fast_code_plain_code_and_the_forecast_agree_on_offloaded_programs() {
         );
         assert_eq!(flops(&ran), flops(&plain), "seed {seed}:\n{text}");
         // A forecast cannot follow an inner loop whose length depends on the arrays.
-        if forecast.coverage != Coverage::Complete && text.contains("turns = 0") {
+        if loops == Loops::WithInner && forecast.coverage != Coverage::Complete {
             continue;
         }
         assert_eq!(
