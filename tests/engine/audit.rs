@@ -1,7 +1,7 @@
 //! The transfer audit: what it marks, and that nothing it marks was needed.
 
 use crate::api::{assert_close, file, forecast, fortran, project, run, standard};
-use crate::generate::{Directives, program};
+use crate::generate::{Directives, Loops, program};
 use two_kitchens::platform::native::Wasmtime;
 use two_kitchens::runtime::Runtime;
 use two_kitchens::simulator::{
@@ -180,7 +180,7 @@ fn ground_truth_and_seeded_programs_print_the_same_without_their_waste() {
         std::fs::read_dir(project("tests/ground-truth")).unwrap().map(|it| it.unwrap().file_name());
     let names = names.map(|it| format!("tests/ground-truth/{}", it.display()));
     let recorded = names.filter(|it| !it.ends_with(".json")).map(|it| file(&it));
-    let seeded = (0..4).map(|seed| fortran(&program(seed, Directives::Haphazard)));
+    let seeded = (0..4).map(|seed| fortran(&program(seed, Directives::Haphazard, Loops::Fixed)));
     assert!(recorded.chain(seeded).map(|it| spared_harmlessly(&it)).sum::<usize>() > 1000);
 }
 
