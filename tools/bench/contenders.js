@@ -2,6 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 
 /** @typedef {{ ms: number, answer: number }} Timing */
 /** @typedef {import("playwright-core").Page} Page */
@@ -42,9 +43,10 @@ function timeCommand(program, args) {
 
 /** @param {string} name @param {string} text */
 function save(name, text) {
-  mkdirSync(FOLDER, { recursive: true });
-  writeFileSync(`${FOLDER}/${name}`, text);
-  return `${FOLDER}/${name}`;
+  const path = `${FOLDER}/${name}`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+  return path;
 }
 
 /** @param {string} name @param {string} text */

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import * as twins from "./by-hand.js";
 import { inEngine, inWorker, natively, onCommandLine } from "./contenders.js";
+import * as heldOut from "./held-out-by-hand.js";
 import { median } from "./solver.js";
 
 const ROUNDS = 3;
@@ -37,11 +38,26 @@ const AWKWARD = [
   ["tree.cu", twins.tree, [[20_000, 6000], [8_000_000, 15]], "dot.c"],
 ];
 
+/** Homework of the usual kinds, chosen before any was timed. They show what a new program can expect
+ * only for as long as the engine is not profiled or tuned against them. @type {Kernel[]} */
+const HELD_OUT = [
+  ["held-out/membrane.f90", heldOut.membrane, [[200, 8000], [2000, 24]]],
+  ["held-out/gradients.f90", heldOut.gradients, [[128, 1000], [1500, 3]]],
+  ["held-out/plume.f90", heldOut.plume, [[32, 2000], [160, 12]]],
+  ["held-out/life.c", heldOut.life, [[128, 12_000], [2000, 14]]],
+  ["held-out/darts.c", heldOut.darts, [[1000, 8000], [1_000_000, 8]]],
+  ["held-out/blur.cu", heldOut.blur, [[200, 600], [2000, 7]], "held-out/blur.c"],
+  ["held-out/transpose.cu", heldOut.transpose, [[200, 16_001], [3000, 15]], "held-out/transpose.c"],
+  ["held-out/halo.cu", heldOut.halo, [[200, 8000], [2000, 70]], "held-out/halo.c"],
+];
+
+const GROUPS = { common: COMMON, awkward: AWKWARD, "common and awkward": [...COMMON, ...AWKWARD], "held out": HELD_OUT };
+
 /** @param {import("playwright-core").Page} page @param {RegExp} wanted */
 export async function benchKernels(page, wanted) {
   /** @type {Record<string, Record<string, number>>} */
   const table = {};
-  for (const [name, twin, sizes, standIn = name] of [...COMMON, ...AWKWARD].filter(([name]) => wanted.test(name))) {
+  for (const [name, twin, sizes, standIn = name] of [...COMMON, ...AWKWARD, ...HELD_OUT].filter(([name]) => wanted.test(name))) {
     for (const [n, steps] of sizes) {
       const text = (/** @type {string} */ name, /** @type {number} */ steps) =>
         readFileSync(new URL(`programs/${name}`, import.meta.url), "utf8").replace("n = 0, nsteps = 0", `n = ${n}, nsteps = ${steps}`);
@@ -69,7 +85,7 @@ export async function benchKernels(page, wanted) {
   }
   console.log(`Each kernel in ms, less a run of no steps: the median of ${ROUNDS} runs, checks on.`);
   console.table(table);
-  for (const [group, kernels] of Object.entries({ common: COMMON, awkward: AWKWARD, all: [...COMMON, ...AWKWARD] })) {
+  for (const [group, kernels] of Object.entries(GROUPS)) {
     const rows = Object.entries(table).filter(([label]) => kernels.some(([name]) => label.startsWith(`${name} `)));
     const mean = (/** @type {string} */ ratio) => Math.exp(rows.reduce((sum, [, row]) => sum + Math.log(row[ratio]), 0) / rows.length);
     if (rows.length > 0) console.log(`Geometric means, ${group}: ${RATIOS.map((ratio) => `${ratio} ${mean(ratio).toFixed(2)}`).join(", ")}`);

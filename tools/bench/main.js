@@ -1,5 +1,5 @@
-// Measures speed in one Chromium. Usage: main.js [solver] [kernels | a file in programs/] [response]
-// [opening] [keystroke] [endurance] [growth]
+// Measures speed in one Chromium. Usage: main.js [solver] [kernels | held-out | a file in programs/]
+// [response] [opening] [keystroke] [endurance] [growth]
 
 import { cpus } from "node:os";
 import { launchChromium } from "../site/chromium.js";
@@ -21,7 +21,7 @@ try {
   await page.goto(`${server.url}page.css`);
   if (wanted("opening")) await benchOpening(browser, server.url);
   if (wanted("solver")) await benchSolver(page);
-  const named = process.argv.slice(2).filter((part) => part.includes("."));
+  const named = process.argv.slice(2).filter((part) => part.includes(".") || part === "held-out");
   if (wanted("kernels") || named.length > 0) await benchKernels(page, new RegExp(named.join("|")));
   if (wanted("response")) await benchResponse(page, server.url);
   if (wanted("keystroke")) await benchKeystroke(page, server.url);
