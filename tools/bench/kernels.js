@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import * as twins from "./by-hand.js";
-import { inEngine, inWorker, natively, onCommandLine } from "./contenders.js";
+import { LIMIT_MS, inEngine, inWorker, natively, onCommandLine } from "./contenders.js";
 import * as heldOut from "./held-out-by-hand.js";
 import { median } from "./solver.js";
 
@@ -57,6 +57,7 @@ const GROUPS = { common: COMMON, awkward: AWKWARD, "common and awkward": [...COM
 export async function benchKernels(page, wanted) {
   /** @type {Record<string, Record<string, number>>} */
   const table = {};
+  const cutOff = new Set();
   for (const [name, twin, sizes, standIn = name] of [...COMMON, ...AWKWARD, ...HELD_OUT].filter(([name]) => wanted.test(name))) {
     for (const [n, steps] of sizes) {
       const text = (/** @type {string} */ name, /** @type {number} */ steps) =>
@@ -72,7 +73,13 @@ export async function benchKernels(page, wanted) {
       let agreed;
       for (let round = 0; round < ROUNDS; round++) {
         for (const [index, run] of contenders.entries()) {
+          if (times[index].includes(LIMIT_MS)) continue;
           const [empty, full] = [await run(0), await run(steps)];
+          if (full.isCutOff) {
+            times[index] = [LIMIT_MS];
+            cutOff.add(`${name} ${n}`);
+            continue;
+          }
           agreed ??= full.answer;
           if (!(Math.abs(full.answer / agreed - 1) < SINGLE_PRECISION)) throw new Error(`${name}: ${full.answer} is not ${agreed}`);
           times[index].push(full.ms - empty.ms);
@@ -89,5 +96,7 @@ export async function benchKernels(page, wanted) {
     const rows = Object.entries(table).filter(([label]) => kernels.some(([name]) => label.startsWith(`${name} `)));
     const mean = (/** @type {string} */ ratio) => Math.exp(rows.reduce((sum, [, row]) => sum + Math.log(row[ratio]), 0) / rows.length);
     if (rows.length > 0) console.log(`Geometric means, ${group}: ${RATIOS.map((ratio) => `${ratio} ${mean(ratio).toFixed(2)}`).join(", ")}`);
+    const unfinished = rows.map(([label]) => label).filter((label) => cutOff.has(label));
+    if (unfinished.length > 0) console.log(`  These are only bounds: a run of ${unfinished.join(" and of ")} was cut off, and counts as ${LIMIT_MS} ms.`);
   }
 }
