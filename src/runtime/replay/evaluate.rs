@@ -1,80 +1,111 @@
-//! One thread's expressions. The arithmetic is that of constant folding.
+//! Expressions, for a list of threads at once. The arithmetic is that of constant folding.
 
 use super::launch::Launch;
+use super::values::Values;
 use crate::ir::{Expr, Place, Pointer, Value, fold};
 use crate::trace::{Gap, Verb};
 
 impl<'k> Launch<'k, '_> {
-    /// Every operand is visited, known or not, so that its loads are seen.
-    pub fn value(&mut self, expr: &'k Expr, thread: usize) -> Option<Value> {
-        self.fuel -= 1;
-        match expr {
-            Expr::Const(value) => return Some(*value),
-            Expr::Var(var) => return self.registers.get(*var, thread),
-            Expr::Convert(ty, a) => return Some(fold::convert(self.value(a, thread)?, *ty)),
-            _ => self.operations += 1,
+    /// Every operand is visited, known or not, so that its loads are seen. There is at least one
+    /// thread.
+    pub fn values(&mut self, expr: &'k Expr, threads: &[usize]) -> Values {
+        self.fuel -= threads.len() as i64;
+        if !matches!(expr, Expr::Const(_) | Expr::Var(_) | Expr::Convert(..)) {
+            self.operations += threads.len() as u64;
         }
+        let mut of = |expr| self.values(expr, threads);
         match expr {
-            Expr::Load(place) => {
-                let pointer = self.reach(place, Verb::Read, thread)?;
-                let steers = self.kernel.steering.types.contains(&place.ty);
-                steers.then(|| self.memory.load(pointer, place.ty, thread))?
-            }
-            Expr::Unary(op, a) => fold::unary(*op, self.value(a, thread)?),
-            Expr::Binary(op, a, b) => {
-                self.pair(a, b, thread).and_then(|(a, b)| fold::binary(*op, a, b))
-            }
+            Expr::Const(value) => Values::Same(Some(*value)),
+            Expr::Var(var) => self.registers.gather(*var, threads),
+            Expr::Convert(ty, a) => of(a).map(|a| Some(fold::convert(a, *ty))),
+            Expr::Load(place) => self.load(place, threads),
+            Expr::Unary(op, a) => of(a).map(|a| fold::unary(*op, a)),
+            Expr::Binary(op, a, b) => of(a).zip(of(b), |a, b| fold::binary(*op, a, b)),
             Expr::Compare(comparison, a, b) => {
-                self.pair(a, b, thread).map(|(a, b)| Value::Bool(fold::compare(*comparison, a, b)))
+                of(a).zip(of(b), |a, b| Some(Value::Bool(fold::compare(*comparison, a, b))))
             }
-            Expr::Power(a, b) => {
-                self.pair(a, b, thread).and_then(|(x, n)| fold::power(x, n.bits()))
-            }
-            Expr::Offset(a, b) => {
-                let (start, bytes) = self.pair(a, b, thread)?;
-                Some(Value::Pointer(Pointer(start.bits().wrapping_add(bytes.bits()))))
-            }
-            Expr::Select(condition, a, b) => {
-                let condition = self.value(condition, thread);
-                if condition.is_none() && (a.reads_memory() || b.reads_memory()) {
-                    self.note(Gap::Unknown);
-                }
-                self.value(if condition? == Value::Bool(true) { a } else { b }, thread)
-            }
+            Expr::Power(a, b) => of(a).zip(of(b), |x, n| fold::power(x, n.bits())),
+            Expr::Offset(a, b) => of(a).zip(of(b), |start, bytes| moved(start, bytes.bits())),
+            Expr::Select(condition, a, b) => self.select(condition, [a, b], threads),
             Expr::Math(function, all) => {
-                let all = Vec::from_iter(all.iter().map(|it| self.value(it, thread)));
-                let all = all.into_iter().map(|it| it.map(Expr::Const)).collect::<Option<_>>()?;
-                Expr::math(*function, all).constant()
-            }
-            Expr::Const(_) | Expr::Var(_) | Expr::Convert(..) => {
-                unreachable!("they returned above")
+                let apply = |x, y| {
+                    let ends = [x, y].into_iter().take(all.len()).map(Expr::Const);
+                    Expr::math(*function, ends.collect()).constant()
+                };
+                match &all[..] {
+                    [x, y] => of(x).zip(of(y), apply),
+                    _ => of(&all[0]).map(|x| apply(x, x)),
+                }
             }
         }
     }
 
     pub fn bits(&mut self, expr: &'k Expr, thread: usize) -> Option<i64> {
-        self.value(expr, thread).map(Value::bits)
+        self.values(expr, &[thread]).bits(0)
     }
 
-    fn pair(&mut self, a: &'k Expr, b: &'k Expr, thread: usize) -> Option<(Value, Value)> {
-        self.value(a, thread).zip(self.value(b, thread))
+    fn load(&mut self, place: &'k Place, threads: &[usize]) -> Values {
+        let pointers = self.reach(place, Verb::Read, threads);
+        if !self.kernel.steering.types.contains(&place.ty) {
+            return Values::UNKNOWN;
+        }
+        let is_one = pointers.is_same()
+            && pointers.bits(0).is_none_or(|it| self.memory.space(Pointer(it)).is_some());
+        let mut each = threads.iter().enumerate().map(|(index, thread)| {
+            self.memory.load(Pointer(pointers.bits(index)?), place.ty, *thread)
+        });
+        if is_one { Values::Same(each.next().flatten()) } else { Values::Each(each.collect()) }
     }
 
-    /// Records an access. As on a GPU, no subscript is checked against its bounds.
-    pub fn reach(&mut self, place: &'k Place, verb: Verb, thread: usize) -> Option<Pointer> {
-        let mut address = self.bits(&place.view.base, thread);
+    /// A thread visits only the arm that it takes.
+    fn select(&mut self, condition: &'k Expr, arms: [&'k Expr; 2], threads: &[usize]) -> Values {
+        let condition = self.values(condition, threads);
+        let arm = |index| condition.at(index).map(|it| usize::from(it != Value::Bool(true)));
+        let indices = 0..if condition.is_same() { 1 } else { threads.len() };
+        if indices.clone().any(|it| arm(it).is_none()) && arms.iter().any(|it| it.reads_memory()) {
+            self.note(Gap::Unknown);
+        }
+        let Some(first) = indices.clone().find_map(arm) else { return Values::UNKNOWN };
+        if indices.clone().all(|it| arm(it) == Some(first)) {
+            return self.values(arms[first], threads);
+        }
+        let mut all = vec![None; threads.len()];
+        for taken in [first, 1 - first] {
+            let own = Vec::from_iter(indices.clone().filter(|it| arm(*it) == Some(taken)));
+            if !own.is_empty() {
+                let takers = Vec::from_iter(own.iter().map(|it| threads[*it]));
+                let values = self.values(arms[taken], &takers);
+                own.iter().enumerate().for_each(|(from, to)| all[*to] = values.at(from));
+            }
+        }
+        Values::Each(all)
+    }
+
+    /// Records an access, and gives its pointers. As on a GPU, no subscript is checked against its
+    /// bounds.
+    pub fn reach(&mut self, place: &'k Place, verb: Verb, threads: &[usize]) -> Values {
+        let mut of = |expr| self.values(expr, threads);
+        let mut pointers = of(&place.view.base).map(|it| moved(it, place.member_offset.into()));
         for (dimension, subscript) in place.view.dimensions.iter().zip(&place.subscripts) {
-            let at = self.pair(subscript, &dimension.lower, thread);
-            let stride = self.bits(&dimension.stride_bytes, thread);
-            address = address.zip(at.zip(stride)).map(|(start, ((at, lower), stride))| {
-                start.wrapping_add(at.bits().wrapping_sub(lower.bits()).wrapping_mul(stride))
-            });
+            let bytes = of(subscript)
+                .zip(of(&dimension.lower), |at, lower| {
+                    Some(Value::I64(at.bits().wrapping_sub(lower.bits())))
+                })
+                .zip(of(&dimension.stride_bytes), |count, stride| {
+                    Some(Value::I64(count.bits().wrapping_mul(stride.bits())))
+                });
+            pointers = pointers.zip(bytes, |start, bytes| moved(start, bytes.bits()));
         }
-        let pointer = address.map(|it| Pointer(it.wrapping_add(place.member_offset.into())));
-        match pointer {
-            Some(pointer) => self.recorder.reach(place, verb, thread, pointer),
-            None => self.note(Gap::Unknown),
+        if (0..threads.len()).any(|it| pointers.at(it).is_none()) {
+            self.note(Gap::Unknown);
         }
-        pointer
+        let known =
+            threads.iter().enumerate().filter_map(|(at, it)| Some((*it, pointers.bits(at)?)));
+        self.recorder.reach(place, verb, known);
+        pointers
     }
+}
+
+fn moved(start: Value, bytes: i64) -> Option<Value> {
+    Some(Value::Pointer(Pointer(start.bits().wrapping_add(bytes))))
 }

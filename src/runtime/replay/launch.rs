@@ -7,10 +7,11 @@ use super::mask::Mask;
 use super::overlay::Overlay;
 use super::recorder::Recorder;
 use super::registers::Registers;
+use super::values::Values;
 use crate::analysis::{Kernel, Road, assigned, contains, escapes};
 use crate::ir::{
-    Allocate, Call, Coordinate, Expr, Label, Place, ProcedureId, Stmt, StmtKind, Type, Value, Var,
-    walk,
+    Allocate, Call, Coordinate, Expr, Label, Place, Pointer, ProcedureId, Stmt, StmtKind, Type,
+    Value, Var, walk,
 };
 use crate::runtime::allocation::Axis;
 use crate::trace::{Gap, LaunchShape, StepKind, Verb};
@@ -78,12 +79,14 @@ impl<'k> Launch<'k, '_> {
                 let same = match coordinate {
                     Coordinate::Block => LaunchShape::position(block, blocks),
                     Coordinate::Blocks => blocks,
-                    Coordinate::Threads | Coordinate::Thread => threads,
+                    Coordinate::Threads => threads,
+                    Coordinate::Thread => [0; 3],
                 };
                 self.registers.set_all(*var, number(same[axis]));
-                for thread in all.threads().filter(|_| coordinate == Coordinate::Thread) {
-                    let at = LaunchShape::position(thread as u64, threads)[axis];
-                    self.registers.set(*var, thread, number(at));
+                if coordinate == Coordinate::Thread && threads[axis] > 1 {
+                    let all = all.list();
+                    let at = |it: &usize| number(LaunchShape::position(*it as u64, threads)[axis]);
+                    self.registers.scatter(*var, &all, &Values::Each(all.iter().map(at).collect()));
                 }
             }
         }
@@ -104,7 +107,7 @@ impl<'k> Launch<'k, '_> {
             if self.pace != Pace::Writes || self.matters_to_writes(stmt) {
                 on = self.stmt(stmt, on);
             } else if let StmtKind::For(counted) = &stmt.kind {
-                on.threads().for_each(|thread| self.registers.set(counted.var, thread, None));
+                self.registers.fill(counted.var, &on.list(), None);
             }
         }
         on
@@ -129,10 +132,9 @@ impl<'k> Launch<'k, '_> {
     fn stmt(&mut self, stmt: &'k Stmt, on: Mask) -> Mask {
         match &stmt.kind {
             StmtKind::Assign(var, value) => {
-                for thread in on.threads() {
-                    let value = self.value(value, thread);
-                    self.registers.set(*var, thread, value);
-                }
+                let threads = on.list();
+                let values = self.values(value, &threads);
+                self.registers.scatter(*var, &threads, &values);
             }
             StmtKind::Store(place, value) => self.store(place, value, on),
             StmtKind::If { condition, then, otherwise } => {
@@ -179,22 +181,23 @@ impl<'k> Launch<'k, '_> {
         let types = &self.kernel.steering.types;
         let is_worked_out = self.pace != Pace::Writes || types.contains(&place.ty);
         let verb = if self.is_atomic { Verb::Atomic } else { Verb::Write };
-        let mut stores = Vec::new();
-        for thread in on.threads() {
-            self.operations += 1;
-            let bits = if is_worked_out { self.bits(value, thread) } else { None };
-            let pointer = self.reach(place, verb, thread).filter(|_| !types.is_empty());
-            stores.extend(pointer.map(|pointer| (pointer, thread, bits)));
-        }
-        for (pointer, thread, bits) in stores {
-            self.memory.store(pointer, place.ty, thread, bits, verb);
+        let threads = on.list();
+        self.operations += threads.len() as u64;
+        let values = if is_worked_out { self.values(value, &threads) } else { Values::UNKNOWN };
+        let pointers = self.reach(place, verb, &threads);
+        for (index, thread) in threads.iter().enumerate().filter(|_| !types.is_empty()) {
+            if let Some(pointer) = pointers.bits(index) {
+                self.memory.store(Pointer(pointer), place.ty, *thread, values.bits(index), verb);
+            }
         }
     }
 
     fn branch(&mut self, stmt: &'k Stmt, test: &'k Expr, arms: [&'k [Stmt]; 2], on: Mask) -> Mask {
         let (mut taken, mut unknown) = (Mask::default(), Mask::default());
-        for thread in on.threads() {
-            match self.bits(test, thread) {
+        let threads = on.list();
+        let tested = self.values(test, &threads);
+        for (index, thread) in threads.into_iter().enumerate() {
+            match tested.bits(index) {
                 Some(0) => {}
                 Some(_) => taken.insert(thread),
                 None => unknown.insert(thread),
@@ -227,9 +230,8 @@ impl<'k> Launch<'k, '_> {
 
     /// What the block assigns and stores is no longer known.
     pub fn forget(&mut self, block: &[Stmt], on: Mask) {
-        for var in assigned(block) {
-            on.threads().for_each(|thread| self.registers.set(var, thread, None));
-        }
+        let threads = on.list();
+        assigned(block).into_iter().for_each(|var| self.registers.fill(var, &threads, None));
         let doubted = &mut self.memory.doubted;
         let mut doubt = |stmt: &Stmt| {
             if let StmtKind::Store(place, _) = &stmt.kind {
@@ -258,23 +260,22 @@ impl<'k> Launch<'k, '_> {
         let mut own = if is_recursive { assigned(&callee.body) } else { Default::default() };
         own.extend(callee.parameters.iter().filter(|_| is_recursive));
         let saved = Vec::from_iter(own.iter().map(|var| self.registers.column(*var).clone()));
-        for thread in on.threads() {
-            let given = Vec::from_iter(call.arguments.iter().map(|it| self.value(it, thread)));
-            let zeros = fresh.iter().map(|var| (var, Some(Value::from_bits(var.ty, 0))));
-            for (var, value) in callee.parameters.iter().zip(given).chain(zeros) {
-                self.registers.set(*var, thread, value);
-            }
+        let threads = on.list();
+        let given = Vec::from_iter(call.arguments.iter().map(|it| self.values(it, &threads)));
+        let zeros = fresh.iter().map(|var| (var, Values::Same(Some(Value::from_bits(var.ty, 0)))));
+        for (var, values) in callee.parameters.iter().zip(given).chain(zeros) {
+            self.registers.scatter(*var, &threads, &values);
         }
         self.end_statement(stmt, on);
         self.calls.push(call.callee);
         let out = self.block(&callee.body, on);
         self.calls.pop();
-        let results = Vec::from_iter(callee.results.iter().zip(&call.results).flat_map(|pair| {
-            let registers = &self.registers;
-            out.threads().map(move |thread| (*pair.1, thread, registers.get(*pair.0, thread)))
-        }));
+        let threads = out.list();
+        let pairs = callee.results.iter().zip(&call.results).filter(|_| !threads.is_empty());
+        let results =
+            Vec::from_iter(pairs.map(|(from, to)| (*to, self.registers.gather(*from, &threads))));
         own.iter().zip(saved).for_each(|(var, column)| *self.registers.column(*var) = column);
-        results.into_iter().for_each(|(var, thread, value)| self.registers.set(var, thread, value));
+        results.iter().for_each(|(var, values)| self.registers.scatter(*var, &threads, values));
         out
     }
 
@@ -309,7 +310,7 @@ impl<'k> Launch<'k, '_> {
         });
         let axes = axes.collect();
         let pointer = Value::from_bits(Type::Pointer, self.memory.make(allocate, axes).0);
-        on.threads().for_each(|thread| self.registers.set(allocate.pointer, thread, Some(pointer)));
+        self.registers.fill(allocate.pointer, &on.list(), Some(pointer));
         on
     }
 }

@@ -43,6 +43,17 @@ impl Mask {
         self.warps().flat_map(|(warp, on)| lanes(on).map(move |lane| warp * WARP + lane))
     }
 
+    pub fn list(&self) -> Vec<usize> {
+        let mut all = Vec::with_capacity(self.count() as usize);
+        for (warp, on) in self.warps() {
+            match on {
+                u32::MAX => all.extend(warp * WARP..(warp + 1) * WARP),
+                _ => all.extend(lanes(on).map(|lane| warp * WARP + lane)),
+            }
+        }
+        all
+    }
+
     fn zip(self, other: Mask, join: fn(u32, u32) -> u32) -> Mask {
         Mask(std::array::from_fn(|warp| join(self.0[warp], other.0[warp])))
     }

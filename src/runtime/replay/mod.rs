@@ -12,6 +12,7 @@ mod overlay;
 mod recorder;
 mod registers;
 mod together;
+mod values;
 
 use super::{Call, Halt, Runtime};
 use crate::analysis::{Input, Kernel, Road};

@@ -94,10 +94,20 @@ impl<'k, 'r> Overlay<'k, 'r> {
     }
 
     /// How far into its allocation the device's room for it starts. That start is aligned.
-    pub fn room_start(&self, pointer: Pointer) -> i64 {
+    fn room_start(&self, pointer: Pointer) -> i64 {
         let rooms = self.device.allocations.get(pointer.allocation()).map(|it| &it.mappings);
         let starts = rooms.into_iter().flatten().map(|it| it.range.start);
         starts.filter(|start| *start <= pointer.offset()).max().unwrap_or_default()
+    }
+
+    /// Takes its room's start from each pointer. A warp's are nearly always in one room.
+    pub fn count_from_rooms(&self, pointers: &mut [i64]) {
+        let ends =
+            pointers.iter().fold([i64::MAX, i64::MIN], |[a, b], it| [a.min(*it), b.max(*it)]);
+        let [low, high] = ends.map(|it| (Pointer(it).allocation(), self.room_start(Pointer(it))));
+        for it in pointers {
+            *it = it.wrapping_sub(if low == high { low.1 } else { self.room_start(Pointer(*it)) });
+        }
     }
 
     fn key(&self, pointer: Pointer, thread: usize) -> (usize, i64) {

@@ -135,15 +135,28 @@ impl<'k> Recorder<'k> {
         }
     }
 
-    pub fn reach(&mut self, place: &'k Place, verb: Verb, thread: usize, pointer: Pointer) {
+    /// `each` is a thread with its pointer.
+    pub fn reach(
+        &mut self,
+        place: &'k Place,
+        verb: Verb,
+        each: impl Iterator<Item = (usize, i64)>,
+    ) {
+        let mut each = each.peekable();
+        if each.peek().is_none() {
+            return;
+        }
         let found = self.pending.iter().position(|it| std::ptr::eq(it.place, place));
         let index = found.unwrap_or_else(|| {
             let pointers = vec![0; self.threads];
             self.pending.push(Pending { place, verb, on: Mask::default(), pointers });
             self.pending.len() - 1
         });
-        self.pending[index].on.insert(thread);
-        self.pending[index].pointers[thread] = pointer.0;
+        let pending = &mut self.pending[index];
+        for (thread, pointer) in each {
+            pending.on.insert(thread);
+            pending.pointers[thread] = pointer;
+        }
     }
 
     /// An atomic body's read and write of one place are one operation.
@@ -169,11 +182,11 @@ impl<'k> Recorder<'k> {
                 continue;
             }
             for (warp, active) in (it.on & voiced).warps() {
-                let pointers = lanes(active).map(|lane| Pointer(it.pointers[warp * WARP + lane]));
-                let first = Pointer(it.pointers[warp * WARP + active.trailing_zeros() as usize]);
+                let mut addresses = Vec::with_capacity(WARP);
+                addresses.extend(lanes(active).map(|lane| it.pointers[warp * WARP + lane]));
+                let first = Pointer(addresses[0]);
                 let Some(space) = memory.space(first) else { continue };
-                let addresses =
-                    pointers.map(|it| it.0.wrapping_sub(memory.room_start(it))).collect();
+                memory.count_from_rooms(&mut addresses);
                 let array = match self.log {
                     Log::Steps(_) => {
                         memory.describe(it.place, first, it.verb).map(|it| self.list(it))

@@ -1,13 +1,16 @@
 //! Each thread's own variables. `None` is a value that the replay does not have.
 
+use super::values::Values;
 use crate::ir::{Value, Var};
 
 #[derive(Clone, Default)]
 pub struct Column {
     /// What every thread starts a block with.
     start: Option<Value>,
-    /// Empty until some thread assigns it.
+    /// What every thread has now, as long as `own` is empty.
+    common: Option<Value>,
     own: Vec<Option<Value>>,
+    is_assigned: bool,
 }
 
 pub struct Registers {
@@ -23,22 +26,45 @@ impl Registers {
 
     pub fn get(&self, var: Var, thread: usize) -> Option<Value> {
         let column = self.columns.get(var.id.0)?;
-        *column.own.get(thread).unwrap_or(&column.start)
+        *column.own.get(thread).unwrap_or(&column.common)
+    }
+
+    pub fn gather(&self, var: Var, threads: &[usize]) -> Values {
+        match self.columns.get(var.id.0).filter(|it| !it.own.is_empty() && threads.len() > 1) {
+            Some(column) => Values::Each(threads.iter().map(|it| column.own[*it]).collect()),
+            None => Values::Same(self.get(var, threads[0])),
+        }
     }
 
     pub fn set(&mut self, var: Var, thread: usize, value: Option<Value>) {
-        if self.column(var).own.is_empty() {
-            let column = &mut self.columns[var.id.0];
-            column.own.resize(self.threads, column.start);
+        self.fill(var, &[thread], value);
+    }
+
+    pub fn fill(&mut self, var: Var, threads: &[usize], value: Option<Value>) {
+        self.scatter(var, threads, &Values::Same(value));
+    }
+
+    pub fn scatter(&mut self, var: Var, threads: &[usize], values: &Values) {
+        if !std::mem::replace(&mut self.column(var).is_assigned, true) {
             self.assigned.push(var);
         }
-        self.columns[var.id.0].own[thread] = value;
+        let column = &mut self.columns[var.id.0];
+        if values.is_same() && threads.len() == self.threads {
+            column.common = values.at(0);
+            return column.own.clear();
+        }
+        if column.own.is_empty() {
+            column.own.resize(self.threads, column.common);
+        }
+        for (index, thread) in threads.iter().enumerate() {
+            column.own[*thread] = values.at(index);
+        }
     }
 
     /// For every thread, and for the blocks to come.
     pub fn set_all(&mut self, var: Var, value: Option<Value>) {
         let column = self.column(var);
-        column.start = value;
+        (column.start, column.common) = (value, value);
         column.own.clear();
     }
 
@@ -50,6 +76,10 @@ impl Registers {
     }
 
     pub fn begin_block(&mut self) {
-        self.assigned.drain(..).for_each(|var| self.columns[var.id.0].own.clear());
+        for var in self.assigned.drain(..) {
+            let column = &mut self.columns[var.id.0];
+            (column.common, column.is_assigned) = (column.start, false);
+            column.own.clear();
+        }
     }
 }

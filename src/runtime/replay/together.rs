@@ -8,10 +8,11 @@ use crate::trace::StepKind;
 impl<'k> Launch<'k, '_> {
     /// Any other call is not made, so its results and what it writes are unknown.
     pub fn library(&mut self, stmt: &Stmt, call: &'k LibraryCall, on: Mask) {
-        let mut given = vec![Vec::new(); self.shape.block_size() as usize];
-        for thread in on.threads() {
-            self.operations += 1;
-            given[thread] = call.arguments.iter().map(|it| self.value(it, thread)).collect();
+        let (mut given, threads) = (vec![Vec::new(); self.shape.block_size() as usize], on.list());
+        self.operations += threads.len() as u64;
+        for argument in &call.arguments {
+            let values = self.values(argument, &threads);
+            threads.iter().enumerate().for_each(|(at, thread)| given[*thread].push(values.at(at)));
         }
         let holds =
             |thread: usize| given[thread].first().copied().flatten().map(|it| it.bits() != 0);
