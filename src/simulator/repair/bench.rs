@@ -1,5 +1,6 @@
 //! Tries versions of one program. Each is forecast at the size asked for, which finds a stale read
-//! in any step, and run at a small size, which finds races and gives output to compare.
+//! in any step, and run at a small size, which finds races and gives output to compare. The
+//! forecast comes first, since it is the quicker, and is enough to turn most versions down.
 
 use super::Ending;
 use super::trial::{Agreement, Trial};
@@ -8,6 +9,7 @@ use crate::runtime::Runtime;
 use crate::simulator::{
     Coverage, Effort, Executor, Knobs, Outcome, Reference, Request, Status, forecast, run,
 };
+use crate::trace::Tally;
 
 /// By how many extents follow the size. Each is tried, then multiples of it.
 const SMALL_SIZES: [u64; 4] = [2000, 2000, 40, 12];
@@ -18,6 +20,10 @@ const UNFORESEEN_STEPS: u64 = 1000;
 /// A wrong program may never converge. A run is given up after this many calls on the runtime.
 const MOST_CALLS: u32 = 1_000_000;
 const MOST_TRIALS: u32 = 400;
+/// A run that takes this small a part of a moment costs little more than a forecast to spare it.
+const TRIFLE: u64 = 20;
+/// A trial that prints more is not remembered.
+const MOST_KEPT_BYTES: usize = 1 << 16;
 
 pub struct Bench<'a> {
     executor: Impatient<'a>,
@@ -27,6 +33,10 @@ pub struct Bench<'a> {
     /// The small run's size and steps in words, unless they are those asked for.
     pub reduced_to: Option<String>,
     reference: Option<Reference>,
+    /// With no `full`, whether the small run is long enough to be worth a forecast of its own.
+    is_slow: bool,
+    /// Different findings often suggest the same edit.
+    known: Vec<Trial>,
     pub trials: u32,
 }
 
@@ -55,9 +65,18 @@ impl<'a> Bench<'a> {
         let reference = Reference::new(&small, &mut executor);
         let full = (is_reduced && foreseen.coverage == Coverage::Complete).then(|| request.clone());
         let reduced_to = is_reduced.then(|| in_words(&knobs));
-        let bench = Bench { executor, full, small, reduced_to, reference, trials: 0 };
-        let foreseen = bench.full.is_some().then_some(foreseen);
-        let start = bench.judge(request.sources.clone(), ran, foreseen);
+        let is_slow = Effort::of(&ran, &knobs).times(TRIFLE) > Effort::SLIGHT;
+        let bench = Bench {
+            executor,
+            full,
+            small,
+            reduced_to,
+            reference,
+            is_slow,
+            known: Vec::new(),
+            trials: 0,
+        };
+        let start = bench.judge(request.sources.clone(), &ran, Some(&foreseen));
         Ok((bench, start))
     }
 
@@ -65,23 +84,39 @@ impl<'a> Bench<'a> {
         self.trials >= MOST_TRIALS
     }
 
-    /// `None` if the text is rejected, or too many have been tried.
-    pub fn try_out(&mut self, sources: Vec<SourceFile>) -> Option<Trial> {
+    /// `None` if the text is rejected, or too many have been tried. `is_hopeless` may be asked about
+    /// a forecast alone, which has some of the trial's faults, and then saves the run.
+    pub fn try_out(
+        &mut self,
+        sources: Vec<SourceFile>,
+        is_hopeless: &dyn Fn(&Trial) -> bool,
+    ) -> Option<Trial> {
         if self.is_spent() {
             return None;
         }
         self.trials += 1;
+        if let Some(known) = self.known.iter().find(|it| it.sources == sources) {
+            return Some(known.clone());
+        }
         let with_text = |request: &Request| Request { sources: sources.clone(), ..request.clone() };
+        let first = self.full.as_ref().or(self.is_slow.then_some(&self.small));
+        let foreseen = first.map(|it| forecast(&with_text(it), &mut self.executor));
+        let alone =
+            |it| Trial::new(sources.clone(), (it, None), Agreement::Unknown, &self.small.machine);
+        if foreseen.as_ref().is_some_and(|it| is_hopeless(&alone(it))) {
+            return None;
+        }
         let ran = run(&with_text(&self.small), &mut self.executor, None);
         if ran.status == Status::Rejected {
             return None;
         }
-        let foreseen =
-            self.full.as_ref().map(|full| forecast(&with_text(full), &mut self.executor));
-        Some(self.judge(sources, ran, foreseen))
+        let trial = self.judge(sources, &ran, foreseen.as_ref());
+        self.known.extend((trial.stdout.len() <= MOST_KEPT_BYTES).then(|| trial.clone()));
+        Some(trial)
     }
 
-    fn judge(&self, sources: Vec<SourceFile>, ran: Outcome, foreseen: Option<Outcome>) -> Trial {
+    fn judge(&self, sources: Vec<SourceFile>, ran: &Outcome, foreseen: Option<&Outcome>) -> Trial {
+        let foreseen = foreseen.filter(|_| self.full.is_some());
         let output = match self.reference.as_ref().and_then(|it| it.difference(&ran.stdout)) {
             Some(difference) if difference.output.is_some() => Agreement::Differs,
             Some(difference) if difference.agreeing > 0 => Agreement::Same,

@@ -19,7 +19,7 @@ pub struct Plan {
     pub ending: Ending,
     /// The size of the runs, in words, if that is smaller than the one asked for.
     pub run_at: Option<String>,
-    /// How many edited programs were run.
+    /// How many edited programs were tried.
     pub trials: u32,
 }
 

@@ -6,7 +6,7 @@ use super::remedies::remedies;
 use super::text::{Edit, Text};
 use super::trial::{Agreement, Trial};
 use super::{Move, Step};
-use crate::ir::{Code, Diagnostic, Side};
+use crate::ir::{Code, Diagnostic, Severity, Side};
 use crate::simulator::Status;
 use crate::syntax::edit::hunks;
 use crate::trace::plural;
@@ -49,6 +49,10 @@ impl Path {
 impl Goal<'_> {
     fn obstacles<'t>(&self, trial: &'t Trial) -> Vec<&'t Diagnostic> {
         trial.faults_besides(&self.start.sources, &self.tolerated)
+    }
+
+    fn is_blocked(&self, trial: &Trial) -> bool {
+        self.obstacles(trial).iter().any(|it| it.severity == Severity::Error)
     }
 
     fn is_met(&self, trial: &Trial) -> bool {
@@ -99,7 +103,9 @@ impl Bench<'_> {
     /// The edit and its mends, if the answer stays the same and they save something.
     pub fn economise(&mut self, start: &Trial, edit: &Edit, economy: Economy) -> Option<Path> {
         let goal = Goal { start, tolerated: start.faults.iter().collect(), saves_copies: true };
-        let path = self.extend(&Path::at(start), edit, None)?;
+        // Only a narrower clause is never followed by mends.
+        let is_hopeless = |it: &Trial| economy == Economy::Clauses && goal.is_blocked(it);
+        let path = self.extend(&Path::at(start), edit, None, &is_hopeless)?;
         let mut path = match economy {
             _ if goal.is_met(&path.trial) => path,
             Economy::Clauses => return None,
@@ -111,7 +117,7 @@ impl Bench<'_> {
             let narrower = Economy::Clauses.edits(&text, &path.trial);
             let own = narrower.iter().filter(|it| goal.is_revision(&path, it));
             path = own
-                .filter_map(|it| self.extend(&path, it, None))
+                .filter_map(|it| self.extend(&path, it, None, &|it| goal.is_blocked(it)))
                 .find(|it| goal.is_met(&it.trial))?;
         }
         goal.is_saving(&path.trial).then_some(path)
@@ -119,7 +125,7 @@ impl Bench<'_> {
 
     /// The edit, if it changes neither the answer nor the copies.
     pub fn tidy(&mut self, start: &Trial, edit: &Edit) -> Option<Path> {
-        let path = self.extend(&Path::at(start), edit, None)?;
+        let path = self.extend(&Path::at(start), edit, None, &|_| false)?;
         (path.trial.rank() == start.rank() && path.trial.stdout == start.stdout).then_some(path)
     }
 
@@ -129,14 +135,19 @@ impl Bench<'_> {
             false => consequence(&from.trial, fault, goal.saves_copies),
         };
         let (mut done, mut unfinished) = (Vec::<Path>::new(), Vec::new());
+        let has_it = |trial: &Trial| {
+            trial.faults_besides(&from.trial.sources, &[fault]).len() < trial.faults.len()
+        };
+        let is_hopeless = |trial: &Trial| has_it(trial) && !goal.obstacles(trial).is_empty();
         for round in remedies(&Text::new(&from.trial.sources, &self.small), fault) {
             let edits = round.iter().filter(|edit| !goal.is_undone(from, edit, fault));
-            for mut path in edits.filter_map(|edit| self.extend(from, edit, Some(&cause))) {
+            for mut path in
+                edits.filter_map(|edit| self.extend(from, edit, Some(&cause), &is_hopeless))
+            {
                 path.mended.push(fault.facts.name.clone());
-                let others = path.trial.faults_besides(&from.trial.sources, &[fault]);
                 if goal.is_met(&path.trial) {
                     done.push(path);
-                } else if others.len() == path.trial.faults.len() {
+                } else if !has_it(&path.trial) {
                     unfinished.push(path);
                 }
             }
@@ -160,13 +171,19 @@ impl Bench<'_> {
         is_hopeful.then(|| self.cure(goal, path, fault))?
     }
 
-    fn extend(&mut self, path: &Path, edit: &Edit, cause: Option<&String>) -> Option<Path> {
+    fn extend(
+        &mut self,
+        path: &Path,
+        edit: &Edit,
+        cause: Option<&String>,
+        is_hopeless: &dyn Fn(&Trial) -> bool,
+    ) -> Option<Path> {
         let mut sources = path.trial.sources.clone();
         sources[edit.file].text.clone_from(&edit.text);
         let made = Move { cause: cause.cloned(), title: edit.title.clone(), why: edit.why.clone() };
         Some(Path {
             mended: path.mended.clone(),
-            trial: self.try_out(sources)?,
+            trial: self.try_out(sources, is_hopeless)?,
             moves: [&path.moves[..], &[made]].concat(),
         })
     }

@@ -66,7 +66,7 @@ pub struct Uses {
 impl Trial {
     pub fn new(
         sources: Vec<SourceFile>,
-        (ran, foreseen): (Outcome, Option<Outcome>),
+        (ran, foreseen): (&Outcome, Option<&Outcome>),
         output: Agreement,
         machine: &Machine,
     ) -> Trial {
@@ -75,7 +75,7 @@ impl Trial {
             time: Times::of(&it.trace.nodes, machine).whole().total(),
         };
         let (mut faults, mut uses) = (Vec::<Diagnostic>::new(), Uses::default());
-        for outcome in foreseen.iter().chain([&ran]) {
+        for outcome in foreseen.into_iter().chain([ran]) {
             uses.note(&outcome.trace.nodes, &outcome.trace.names);
             for found in outcome.findings.iter().filter(|it| it.severity != Severity::Advice) {
                 let is_it =
@@ -84,17 +84,17 @@ impl Trial {
             }
         }
         faults.sort_by_key(|fault| fault.severity);
-        let stops = foreseen.as_ref().is_some_and(|it| it.status == Status::Failed);
+        let stops = foreseen.is_some_and(|it| it.status == Status::Failed);
         Trial {
             sources,
             faults,
             status: if stops { Status::Failed } else { ran.status },
             is_endless: ran.coverage != Coverage::Complete,
             output,
-            small: cost(&ran),
-            full: foreseen.filter(|it| it.coverage == Coverage::Complete).as_ref().map(cost),
+            small: cost(ran),
+            full: foreseen.filter(|it| it.coverage == Coverage::Complete).map(cost),
             uses,
-            stdout: ran.stdout,
+            stdout: ran.stdout.clone(),
         }
     }
 
