@@ -3,6 +3,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { COMMAND } from "./contenders.js";
 import { median } from "./solver.js";
 
 const RUNS = 3;
@@ -40,20 +41,20 @@ ${procedures}
 end`;
 }
 
+/** Each is a procedure of its own, and takes eight lines. @param {number} count */
+export const manyKernels = (count) =>
+  solver({
+    step: lines(count, (k) => `call pass${k}(a0, a1)`),
+    procedures: lines(count, (k) => `subroutine pass${k}(a, b)\nreal a(:), b(:)\n${sweep("a", "b")}\nend subroutine`),
+  });
+
 /** Each with its usual size. @type {Record<string, [number, (size: number) => string]>} */
 const SIZES = {
   steps: [100_000, (steps) => solver({ steps })],
   "uneven steps": [100_000, (steps) => solver({ n: 6, steps, step: UNEVEN })],
   cells: [1_000_000, (n) => solver({ n })],
   arrays: [30, (arrays) => solver({ arrays, step: lines(arrays - 1, (k) => sweep(`a${k + 1}`, `a${k}`)) })],
-  "source lines": [
-    300,
-    (length) =>
-      solver({
-        step: lines(length / 8, (k) => `call pass${k}(a0, a1)`),
-        procedures: lines(length / 8, (k) => `subroutine pass${k}(a, b)\nreal a(:), b(:)\n${sweep("a", "b")}\nend subroutine`),
-      }),
-  ],
+  "source lines": [300, (length) => manyKernels(length / 8)],
   "printed lines": [40_000, (steps) => solver({ steps, step: "print *, it, 0.1*it" })],
 };
 
@@ -75,7 +76,7 @@ async function measure(command) {
   return { ms: performance.now() - start, megabytes };
 }
 
-export async function benchGrowth(command = "target/release/two-kitchens") {
+export async function benchGrowth(command = COMMAND) {
   mkdirSync("target/bench", { recursive: true });
   /** @type {Record<string, object>} */
   const table = {};

@@ -1,6 +1,7 @@
 // How soon the findings of a 300-line program follow a key in the editor.
 
 import { readFileSync } from "node:fs";
+import { drawn } from "./drawn.js";
 import { median } from "./solver.js";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -42,27 +43,8 @@ async function goBefore(page, text, words, past = 0) {
  * @param {Page} page @param {string} key @param {string} says @param {boolean} isWanted */
 async function keyMs(page, key, says, isWanted) {
   await page.waitForTimeout(PAUSE_MS);
-  const watch = await page.evaluateHandle(
-    ({ says, isWanted }) => {
-      const isThere = () => Boolean(document.querySelector(".code-problems")?.textContent?.includes(says));
-      if (isThere() === isWanted) throw new Error(`The key would change nothing about "${says}".`);
-      /** @type {Promise<number>} */
-      const ms = new Promise((resolve, reject) => {
-        const onKey = async (/** @type {Event} */ event) => {
-          do {
-            await new Promise(requestAnimationFrame);
-            if (performance.now() - event.timeStamp > 20_000) return reject(new Error("The page did not answer."));
-          } while (isThere() !== isWanted);
-          setTimeout(() => resolve(performance.now() - event.timeStamp));
-        };
-        addEventListener("keydown", onKey, { once: true, capture: true });
-      });
-      return { ms };
-    },
-    { says, isWanted },
-  );
-  await page.keyboard.press(key);
-  return watch.evaluate((watch) => watch.ms);
+  const sign = { selector: ".code-problems", says: new RegExp(isWanted ? says : `^(?![^]*${says})`) };
+  return (await drawn(page, () => page.keyboard.press(key), sign)).ms;
 }
 
 /** @param {Page} page @param {string} url @param {string[]} paths */

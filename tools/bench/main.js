@@ -1,10 +1,11 @@
 // Measures speed in one Chromium. Usage: main.js [solver] [kernels | held-out | a file in programs/]
-// [response] [opening] [keystroke] [endurance] [growth]
+// [response] [opening] [keystroke] [features] [endurance] [growth]
 
 import { cpus } from "node:os";
 import { launchChromium } from "../site/chromium.js";
 import { serve } from "../site/server.js";
 import { benchEndurance } from "./endurance.js";
+import { benchFeatures } from "./features.js";
 import { benchGrowth } from "./growth.js";
 import { benchKernels } from "./kernels.js";
 import { benchKeystroke } from "./keystroke.js";
@@ -25,6 +26,7 @@ try {
   if (wanted("kernels") || named.length > 0) await benchKernels(page, new RegExp(named.join("|")));
   if (wanted("response")) await benchResponse(page, server.url);
   if (wanted("keystroke")) await benchKeystroke(page, server.url);
+  if (wanted("features")) await benchFeatures(browser, server.url);
   if (wanted("endurance")) await benchEndurance(page, server.url);
   if (wanted("growth")) await benchGrowth();
 } finally {
