@@ -52,11 +52,11 @@ impl Lowerer {
         self.find_pointed_at();
         // A body may ask for more instances of templates.
         let mut index = 0;
-        while index < self.functions.len() && !self.ledger.is_overspent() {
+        while index < self.functions.len() && !self.logbook.is_overspent() {
             let _ = self.procedure(index);
             index += 1;
         }
-        if self.ledger.diagnostics.is_empty() {
+        if self.logbook.diagnostics.is_empty() {
             self.check_linked();
         }
     }

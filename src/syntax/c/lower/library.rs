@@ -255,7 +255,7 @@ impl Lowerer {
     pub fn read_library(&mut self, source: &str, dialect: Dialect, span: Span) -> Lowered<Written> {
         self.spend(source.len())?;
         let (items, faults) = parser::items(&lexer::tokens_at(span, source), span, dialect);
-        self.ledger.diagnostics.extend(faults);
+        self.logbook.diagnostics.extend(faults);
         let [Item::Function(function)] = &items[..] else { return Err(Reported) };
         let (definition, usage) = (function.clone(), Usage::of(&function.body.statements).into());
         Ok(Written { definition, usage, file: usize::MAX, dialect, namespace: "".into() })

@@ -30,8 +30,8 @@ mod usage;
 
 use super::{Dialect, Parsed, Setting};
 use crate::ir::{Block, Code, Diagnostic, Expr, Label, Program, SourceFile, Span, Var};
-use crate::syntax::ledger::{Ledger, Lowered, Reported};
 use crate::syntax::linkage::Linked;
+use crate::syntax::logbook::{Logbook, Lowered, Reported};
 use crate::syntax::refusal;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -39,7 +39,7 @@ use std::rc::Rc;
 #[derive(Default)]
 struct Lowerer {
     program: Program,
-    ledger: Ledger,
+    logbook: Logbook,
     sources: Vec<SourceFile>,
     overrides: BTreeMap<String, i64>,
 
@@ -122,11 +122,11 @@ fn lowered(
     let mut lowerer = Lowerer { sources, overrides, ..Lowerer::default() };
     files.iter().flat_map(|file| &file.knobs).for_each(|knob| lowerer.offer(knob.clone()));
     lowerer.whole(files);
-    if lowerer.ledger.diagnostics.is_empty() {
+    if lowerer.logbook.diagnostics.is_empty() {
         finish(&mut lowerer);
     }
-    if !lowerer.ledger.diagnostics.is_empty() {
-        return Err(lowerer.ledger.diagnostics);
+    if !lowerer.logbook.diagnostics.is_empty() {
+        return Err(lowerer.logbook.diagnostics);
     }
     counted::settle(&mut lowerer.program, &lowerer.tests);
     Ok(lowerer)
@@ -134,7 +134,7 @@ fn lowered(
 
 impl Lowerer {
     fn report(&mut self, diagnostic: Diagnostic) -> Reported {
-        self.ledger.report(diagnostic)
+        self.logbook.report(diagnostic)
     }
 
     fn invalid<T>(&mut self, span: Span, message: &str, hint: &str) -> Lowered<T> {
@@ -146,6 +146,6 @@ impl Lowerer {
     }
 
     fn spend(&mut self, work: usize) -> Lowered<()> {
-        self.ledger.spend(work, self.span, "Keep the part that you study.")
+        self.logbook.spend(work, self.span, "Keep the part that you study.")
     }
 }

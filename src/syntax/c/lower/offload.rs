@@ -125,10 +125,10 @@ impl Lowerer {
                 Wanted::Data => self.data_items(value, role, directive.kind).map(Operand::Data),
             }
         });
-        let (faults, declared) = (self.ledger.diagnostics.len(), self.declared.len());
+        let (faults, declared) = (self.logbook.diagnostics.len(), self.declared.len());
         let ((body, ()), mut resolved) = (self.nested(build)?, resolved?);
         // A body with statements missing would only raise false complaints about its shape.
-        if self.ledger.diagnostics.len() > faults {
+        if self.logbook.diagnostics.len() > faults {
             return Err(Reported);
         }
         send_tables(&mut resolved);

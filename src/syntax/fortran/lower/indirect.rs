@@ -40,7 +40,7 @@ impl Lowerer {
         self.probe(|this| this.actual_operands(arguments))?;
         let (mut result, mut tests) = (None, Vec::new());
         for id in self.passed.clone() {
-            let (known, mut feature) = (self.ledger.diagnostics.len(), None);
+            let (known, mut feature) = (self.logbook.diagnostics.len(), None);
             let is_it = equal(chosen.into(), number_of(id));
             let outcome = self.when(is_it.clone(), |this| {
                 match this.invoke(name, &[id], arguments, span, kind)? {
@@ -56,7 +56,7 @@ impl Lowerer {
                 }
                 Ok(())
             });
-            self.ledger.diagnostics.truncate(known);
+            self.logbook.diagnostics.truncate(known);
             self.spend(arguments.len())?;
             if let Some(feature) = feature {
                 return Err(self.not_simulated(span, feature));
@@ -106,14 +106,14 @@ impl Lowerer {
         span: Span,
     ) -> Lowered<Value> {
         for id in self.structures[structure].constructors.clone() {
-            let (known, temporaries) = (self.ledger.diagnostics.len(), self.temporaries.len());
+            let (known, temporaries) = (self.logbook.diagnostics.len(), self.temporaries.len());
             let (block, outcome) =
                 self.capture(|this| this.invoke(name, &[id], arguments, span, UnitKind::Function));
             if let Ok(Some(value)) = outcome {
                 self.block.extend(block);
                 return Ok(value);
             }
-            self.ledger.diagnostics.truncate(known);
+            self.logbook.diagnostics.truncate(known);
             self.temporaries.truncate(temporaries);
         }
         self.structure_value(structure, arguments, span)

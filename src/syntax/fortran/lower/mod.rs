@@ -49,8 +49,8 @@ mod value;
 use super::limits;
 use super::tree::Unit;
 use crate::ir::{Block, Code, Diagnostic, Knob, Label, Notation, ProcedureId, Program, Span, Var};
-use crate::syntax::ledger::{Ledger, Lowered, Reported};
 use crate::syntax::linkage::{Function, Linked};
+use crate::syntax::logbook::{Logbook, Lowered, Reported};
 use crate::syntax::{refusal, start_of};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -58,7 +58,7 @@ use std::rc::Rc;
 #[derive(Default)]
 struct Lowerer {
     program: Program,
-    ledger: Ledger,
+    logbook: Logbook,
     /// By name in lower case.
     overrides: BTreeMap<String, i64>,
 
@@ -131,22 +131,22 @@ pub fn lower(
             c_functions,
             startup,
             passed,
-            ledger: Ledger { work, ..Ledger::default() },
+            logbook: Logbook { work, ..Logbook::default() },
             ..Lowerer::default()
         };
         lowerer.units(units);
-        if lowerer.passed.len() == known || lowerer.ledger.is_overspent() {
+        if lowerer.passed.len() == known || lowerer.logbook.is_overspent() {
             break lowerer;
         }
-        (passed, work) = (lowerer.passed, lowerer.ledger.work);
+        (passed, work) = (lowerer.passed, lowerer.logbook.work);
     };
     let own = lowerer.program.knobs.len();
     lowerer.program.knobs.extend(linked.program.knobs);
-    if lowerer.ledger.diagnostics.is_empty() {
+    if lowerer.logbook.diagnostics.is_empty() {
         knobs.keys().for_each(|name| lowerer.check_knob(name, own));
     }
-    if !lowerer.ledger.diagnostics.is_empty() {
-        return Err(lowerer.ledger.diagnostics);
+    if !lowerer.logbook.diagnostics.is_empty() {
+        return Err(lowerer.logbook.diagnostics);
     }
     lowerer.returns.settle(&mut lowerer.program);
     Ok(lowerer.program)
@@ -154,7 +154,7 @@ pub fn lower(
 
 impl Lowerer {
     fn report(&mut self, diagnostic: Diagnostic) -> Reported {
-        self.ledger.report(diagnostic)
+        self.logbook.report(diagnostic)
     }
 
     fn invalid(
@@ -171,7 +171,7 @@ impl Lowerer {
     }
 
     fn spend(&mut self, work: usize) -> Lowered<()> {
-        self.ledger.spend(work, self.span, "Split up its largest expressions.")
+        self.logbook.spend(work, self.span, "Split up its largest expressions.")
     }
 
     /// Case counts in C, whose knobs follow Fortran's `own`.

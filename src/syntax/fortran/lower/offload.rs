@@ -36,7 +36,7 @@ impl Lowerer {
             self.begin_kernel();
         }
         let (prelude, resolved) = self.capture(|this| this.resolve_directive(directive));
-        let faults = self.ledger.diagnostics.len();
+        let faults = self.logbook.diagnostics.len();
         let (older_scopes, older_vars) = (self.scopes.len(), self.program.variables.len());
         let lower_body =
             |this: &mut Self| this.capture(|this| this.statements(&construct.arms[0].body)).0;
@@ -47,7 +47,7 @@ impl Lowerer {
         }
         self.block.extend(prelude);
         // A body with statements missing would only raise false complaints about its shape.
-        if self.ledger.diagnostics.len() > faults {
+        if self.logbook.diagnostics.len() > faults {
             return Err(Reported);
         }
         let inner = self.scopes[older_scopes..].iter().filter(|it| it.kind == ScopeKind::Inner);

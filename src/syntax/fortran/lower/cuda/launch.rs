@@ -147,11 +147,11 @@ impl Lowerer {
             [] => self.free_choice(None),
             written => self.chevrons(written)?,
         };
-        let faults = self.ledger.diagnostics.len();
+        let faults = self.logbook.diagnostics.len();
         self.begin_kernel();
         let body = self.on_threads(|this| this.statements(&construct.arms[0].body));
         self.end_kernel();
-        if self.ledger.diagnostics.len() > faults {
+        if self.logbook.diagnostics.len() > faults {
             return Err(Reported);
         }
         self.launch_loops(body, depth, chevrons)

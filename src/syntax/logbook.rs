@@ -10,12 +10,12 @@ pub struct Reported;
 pub type Lowered<T> = Result<T, Reported>;
 
 #[derive(Default)]
-pub struct Ledger {
+pub struct Logbook {
     pub diagnostics: Vec<Diagnostic>,
     pub work: usize,
 }
 
-impl Ledger {
+impl Logbook {
     pub fn is_overspent(&self) -> bool {
         self.work > limits::WORK
     }
