@@ -7,14 +7,13 @@ use super::effects::{Vars, assigned, callees, contains, escapes, exposed, read_b
 use super::parallel::contested;
 use super::survey::Survey;
 use crate::ir::{
-    Expr, For, Label, Latitude, Layout, Levels, LoopMode, Notation, Program, Sizes, Span, Stmt,
-    StmtKind, Var, WARP_SIZE, walk, walk_mut,
+    Cuda, Expr, For, Label, Latitude, Layout, Levels, LoopMode, Notation, Program, Sizes, Span,
+    Stmt, StmtKind, Var, WARP_SIZE, walk, walk_mut,
 };
 use std::{collections::BTreeSet, rc::Rc};
 
 const USUAL_VECTOR: i64 = 128;
 const USUAL_WORKERS: i64 = 4;
-const MOST_THREADS: i64 = 1024;
 const WARP: i64 = WARP_SIZE as i64;
 
 #[derive(Clone, Debug)]
@@ -266,12 +265,12 @@ impl Mapper<'_> {
             (true, true) => self.sizes.vector.unwrap_or(WARP),
             (true, false) => self.sizes.vector.unwrap_or(USUAL_VECTOR),
         }
-        .min(MOST_THREADS);
+        .min(Cuda::MOST_THREADS);
         let workers = if used.worker { self.sizes.workers.unwrap_or(USUAL_WORKERS) } else { 1 };
         Mapping {
             loops: self.loops,
             gangs: self.sizes.gangs,
-            workers: workers.min(MOST_THREADS / vector) as u32,
+            workers: workers.min(Cuda::MOST_THREADS / vector) as u32,
             vector: vector as u32,
         }
     }

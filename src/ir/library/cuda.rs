@@ -114,8 +114,9 @@ pub enum CudaError {
 }
 
 impl Cuda {
+    /// In a block, whether a launch or a directive shapes it.
     pub const MOST_THREADS: i64 = 1024;
-    pub const LARGEST_BLOCK: [i64; 3] = [1024, 1024, 64];
+    pub const LARGEST_BLOCK: [i64; 3] = [Cuda::MOST_THREADS, Cuda::MOST_THREADS, 64];
     pub const LARGEST_GRID: [i64; 3] = [i32::MAX as i64, 65_535, 65_535];
     /// For a kernel that has not opted in to more.
     pub const USUAL_SHARED_BYTES: i64 = 48 * 1024;

@@ -1,7 +1,7 @@
 //! What threads that take turns need in order to behave as if they ran side by side. Only
 //! `analysis` makes these calls.
 
-use super::{Library, Pointees, Role};
+use super::{Cuda, Library, Pointees, Role};
 use crate::ir::Var;
 
 /// Each is listed with its arguments, then its results.
@@ -30,7 +30,7 @@ pub enum Lane {
 
 impl Lane {
     /// In a block, or a team.
-    pub const MOST: i32 = 1024;
+    pub const MOST: i32 = Cuda::MOST_THREADS as i32;
 
     pub(super) fn behaviour(self) -> (Role, Pointees) {
         match self {

@@ -1,6 +1,6 @@
 //! Queues, host threads and questions about the device.
 
-use super::Library;
+use super::{Lane, Library};
 
 /// The queue number that means no queue: the host waits. OpenACC calls it `acc_async_sync`.
 pub const SYNCHRONOUS: i32 = -2;
@@ -42,8 +42,8 @@ pub enum Offload {
 }
 
 impl Offload {
-    /// In a team. More than any machine has, and few enough to take turns.
-    pub const MOST_THREADS: i64 = 1024;
+    /// In a team. More than any machine has, and few enough to take turns as lanes.
+    pub const MOST_THREADS: i64 = Lane::MOST as i64;
 }
 
 impl From<Offload> for Library {

@@ -1,6 +1,6 @@
 //! What is known of a launch's numbers as they are lowered, which lets a kernel become plain loops.
 
-use crate::ir::{BinaryOp, Expr, StmtKind, Type};
+use crate::ir::{BinaryOp, Cuda, Expr, StmtKind, Type};
 use crate::syntax::c::lower::Lowerer;
 use crate::syntax::c::lower::cpp::Special;
 use crate::syntax::c::lower::term::{Constness, Form, Term};
@@ -11,7 +11,8 @@ impl Lowerer {
     /// negative, and unsigned arithmetic on it is the same as signed. A sum is taken not to pass 2³¹.
     pub fn is_index(&self, value: &Expr) -> bool {
         use BinaryOp::{Add, Divide, Multiply, Remainder, ShiftRight, SignedShiftRight};
-        let is_small = |it: &Expr| it.integer().is_some_and(|it| (0..=1024).contains(&it));
+        let is_small =
+            |it: &Expr| it.integer().is_some_and(|it| (0..=Cuda::MOST_THREADS).contains(&it));
         match value {
             Expr::Const(_) => value.integer().is_some_and(|it| (0..1 << 24).contains(&it)),
             Expr::Var(var) => {
