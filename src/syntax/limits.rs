@@ -7,8 +7,10 @@ pub const SOURCE_BYTES: usize = 1 << 20;
 pub const NESTING: usize = 32;
 /// Operators applied one to the result of another, as in a long sum.
 pub const EXPRESSION_DEPTH: u32 = 160;
-/// How many operators a pair of brackets counts as.
-pub const BRACKET_DEPTH: u32 = 6;
+/// How many operators a pair of Fortran's brackets counts as, by the stack that it takes: one that
+/// only groups, and one around arguments or a list of values.
+pub const GROUP_DEPTH: u32 = 2;
+pub const LIST_DEPTH: u32 = 4;
 /// Loops and branches inside one another, once array syntax and chains of `else if` are spelt out.
 pub const LOWERED_NESTING: usize = 64;
 pub const RANK: usize = 7;

@@ -50,10 +50,14 @@ fn mangled_programs_get_diagnostics_within_their_text() {
 }
 
 /// Programs that grow deeper with `n`: what is repeated before and after a core, within a frame.
-const DEEP: [(&str, &str, &str, &str); 14] = [
+const DEEP: [(&str, &str, &str, &str); 18] = [
     ("x = @", "", "x", " + a(1)"),
     ("a = @", "", "a", " + a"),
     ("a = @", "(a*", "a", ")"),
+    ("x = @", "(", "x", ")"),
+    ("a = @", "1 + a*(", "a", ")/2"),
+    ("if (@) x = 1", "f(x) > 0 .and. (", "x > 0", ")"),
+    ("print *, @", "(", "x", ", i = 1, 1)"),
     ("x = @", "x**", "x", ""),
     ("x = @", "- ", "x", ""),
     ("x = @", "modulo(", "x", ", 2.0)"),
@@ -86,6 +90,14 @@ fn whatever_is_not_too_deep_runs_on_a_small_stack() {
             assert_eq!(api::run(&[&program(deepest)], Directives::Obeyed).findings, []);
         }
     });
+}
+
+#[test]
+fn a_polynomial_of_degree_36_is_right_in_either_of_horners_forms() {
+    let inwards = ["1 + x*(".repeat(36), "1".into(), ")".repeat(36)].concat();
+    let outwards = ["(".repeat(36), "1".into(), ")*x + 1".repeat(36)].concat();
+    let text = format!("integer(8) :: x\nx = 2\nprint '(2i13)', {inwards}, {outwards}\nend");
+    assert_eq!(api::output(&[&text]), " 137438953471 137438953471\n");
 }
 
 #[test]

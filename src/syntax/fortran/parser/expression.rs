@@ -92,7 +92,7 @@ impl Cursor<'_> {
     }
 
     fn operand(&mut self, weakest: u8) -> Parse<Box<Expr>> {
-        self.below(limits::BRACKET_DEPTH / 2, |cursor| cursor.binary(weakest).map(Box::new))
+        self.below(1, |cursor| cursor.binary(weakest).map(Box::new))
     }
 
     /// unary = ( "+" | "-" | ".not." ) binary | primary
@@ -120,11 +120,11 @@ impl Cursor<'_> {
         } else if self.at_name() {
             return self.reference();
         } else if self.eat("[") {
-            self.below(limits::BRACKET_DEPTH, |cursor| cursor.constructor("]"))?
+            self.below(limits::LIST_DEPTH, |cursor| cursor.constructor("]"))?
         } else if self.eat("( /") {
-            self.below(limits::BRACKET_DEPTH, |cursor| cursor.constructor("/ )"))?
+            self.below(limits::LIST_DEPTH, |cursor| cursor.constructor("/ )"))?
         } else if self.at("(") {
-            self.below(limits::BRACKET_DEPTH, |cursor| cursor.bracketed(Self::group))?
+            self.below(limits::GROUP_DEPTH, |cursor| cursor.bracketed(Self::group))?
         } else {
             self.literal()?
         };
@@ -196,7 +196,7 @@ impl Cursor<'_> {
         if self.eat("( )") {
             return Ok(Vec::new());
         }
-        self.below(limits::BRACKET_DEPTH, |cursor| cursor.bracketed(|it| it.list(Self::argument)))
+        self.below(limits::LIST_DEPTH, |cursor| cursor.bracketed(|it| it.list(Self::argument)))
     }
 
     /// argument = [ name "=" ] ( bound | [ bound ] ":" [ bound ] [ ":" expr ] )
