@@ -5,7 +5,7 @@ use super::effects::{Effects, Vars, exposed, is_loop, set_by};
 use super::private::{self, Copies};
 use super::reduction::{identity, only_accumulates, regroup};
 use super::sharing::Sharing;
-use super::{Rules, implicit, parallel, scalars, team};
+use super::{Rules, implicit, parallel, scalars, team, wrong_operator};
 use crate::ir::{
     Block, Clause, ClauseKind, Compute, ComputeKind, DataItem, DataRegion, Diagnostic, Direction,
     Expr, LoopDirective, LoopMode, Origin, Program, Reduction, Side, Span, Stmt, StmtKind,
@@ -69,6 +69,7 @@ impl Resolver<'_> {
     fn construct(&mut self, mut compute: Compute, span: Span, wanted: &Vars) -> Block {
         self.block(&mut compute.body, &Vars::new());
         if compute.kind == ComputeKind::Threads {
+            wrong_operator::let_happen(self.program, &mut compute, span);
             return team::lower(self.program, self.original, compute, span);
         }
         if let Some(condition) = compute.condition.take() {
@@ -76,6 +77,7 @@ impl Resolver<'_> {
             let then = self.construct(compute, span, wanted);
             return vec![Stmt::new(span, StmtKind::If { condition, then, otherwise })];
         }
+        wrong_operator::let_happen(self.program, &mut compute, span);
         merge_repeats(&mut compute.clauses);
         let visible = [&self.visible[..], &compute.clauses].concat();
         let others = [compute.private.clone(), private::on_loops(&compute.body)].concat();

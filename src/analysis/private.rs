@@ -11,6 +11,12 @@ use std::rc::Rc;
 /// Returns the variable that takes its place in the body.
 pub fn rename(program: &mut Program, body: &mut Block, var: Var) -> Var {
     let own = program.declare(Variable { global: false, ..program.variable(var).clone() });
+    stand_in(body, var, own);
+    own
+}
+
+/// Makes the body use `own` wherever it used `var`.
+pub fn stand_in(body: &mut Block, var: Var, own: Var) {
     let swap = |it: &mut Var| *it = if *it == var { own } else { *it };
     replace(body, &var.into(), &own.into());
     walk_mut(body, &mut |stmt| {
@@ -23,7 +29,6 @@ pub fn rename(program: &mut Program, body: &mut Block, var: Var) -> Var {
                 .for_each(|it| swap(&mut it.var));
         }
     });
-    own
 }
 
 fn replace(body: &mut Block, old: &Expr, new: &Expr) {

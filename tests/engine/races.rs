@@ -1,6 +1,6 @@
 //! A race is reported, and it also really happens.
 
-use crate::api::{faults, forecast, fortran, run, standard};
+use crate::api::{faults, forecast, fortran, run, run_plainly, standard};
 use two_kitchens::ir::Code;
 
 fn numbers(text: &str) -> Vec<i64> {
@@ -150,4 +150,47 @@ fn rows_that_are_nests_of_their_own_still_race_with_each_other() {
     assert_eq!(faults(&program("mod(j, 2)")), []);
     // Only row 50 has its neighbours' colour.
     assert_eq!(faults(&program("mod(j + j/50 - j/51, 2)")), [(7, Code::Race)]);
+}
+
+/// `a` holds 1 to 8 in each of three columns, and `s` starts as 10.
+#[test]
+fn a_reduction_combines_the_threads_copies_with_the_operator_that_it_names() {
+    let (across, down) = ("do j = 1, 3", "do i = 1, 8");
+    let (most, sum) = ("s = max(s, a(i,j))", "s = s + a(i,j)");
+    let skipping = "s = max(s, a(i,j))\nif (i > 2) cycle\ns = max(s, 5)";
+    for (outer, inner, update, close, expected) in [
+        ("!$acc parallel loop reduction(+:s)", "", most, "", 10 + 3 * 8),
+        ("!$acc kernels loop reduction(+:s) collapse(2)", "", most, "", 10 + 3 * 36),
+        ("!$acc parallel loop reduction(+:s)", "!$acc loop reduction(+:s)", most, "", 10 + 3 * 36),
+        ("!$acc parallel reduction(max:s)\n!$acc loop", "", sum, "!$acc end parallel", 10),
+        ("!$acc parallel loop reduction(*:s)", "", sum, "", 10 * 37 * 37 * 37),
+        ("!$acc parallel loop reduction(+:s) collapse(2)", "", skipping, "", 10 + 3 * 43),
+        ("!$acc parallel loop reduction(+:s) if(s < 0)", "", most, "", 10),
+        ("!$omp target teams distribute parallel do reduction(+:s)", "", most, "", 10 + 3 * 8),
+        ("!$omp parallel do reduction(+:s) num_threads(2)", "", most, "", 10 + 2 * 8),
+        (
+            "!$omp parallel num_threads(2)\n!$omp do reduction(+:s)",
+            "",
+            most,
+            "!$omp end parallel",
+            26,
+        ),
+        (
+            "!$omp parallel num_threads(2) reduction(+:s)\n!$omp do",
+            "",
+            most,
+            "!$omp end parallel",
+            26,
+        ),
+    ] {
+        let request = fortran(&format!(
+            "integer :: a(8,3), s\ns = 10\n{across}\n{down}\na(i,j) = i\nend do\nend do
+            {outer}\n{across}\n{inner}\n{down}\n{update}\nend do\nend do\n{close}\nprint *, s\nend"
+        ));
+        for ran in [run(&request), run_plainly(&request), run(&standard(request.clone()))] {
+            let codes = Vec::from_iter(faults(&ran).into_iter().map(|(_, code)| code));
+            let seen = (numbers(&ran.stdout), codes);
+            assert_eq!(seen, (vec![expected], vec![Code::WrongReduction]), "{outer} {inner}");
+        }
+    }
 }
