@@ -74,7 +74,7 @@ fn draw(sheet: &Sheet, plot: &Plot) {
     }
     let Ok(mut chart) = ChartBuilder::on(&sheet.area)
         .margin_left(left)
-        .margin_right(4.3 * rem)
+        .margin_right(sheet.measure("CPU only", Pen::LABEL) + 0.5 * rem)
         .margin_top(0.6 * rem)
         .margin_bottom(1.25 * rem)
         .build_cartesian_2d(0.0..last as f64, 0.0..top)
