@@ -34,4 +34,4 @@ pub use pipeline::{execute, forecast, run, stencil};
 pub use report::{Report, ReportedFinding, ReportedSeconds};
 pub use request::Request;
 pub use sizing::{Effort, compared_size, expected_steps, is_within_patience, pictured_size};
-pub use verdict::{Answer, Scope, Verdict, ratio};
+pub use verdict::{Answer, Scope, Verdict, has_tiled_rival, ratio};

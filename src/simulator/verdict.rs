@@ -4,7 +4,7 @@ use super::Outcome;
 use crate::ir::Code;
 use crate::model::{Breakdown, Machine, Seconds, Team, Term, Times};
 use crate::runtime::{Coverage, Status};
-use crate::trace::{Node, Totals, grouped, plural};
+use crate::trace::{Node, OpKind, Totals, grouped, plural, tally};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -95,14 +95,14 @@ impl Verdict {
         let times = Times::of(nodes, machine);
         let Some(cost) = times.offloaded else { return Verdict::of_host(nodes, times, machine) };
         Verdict {
-            cause: format!("{}.", cause(&cost, &Totals::of(nodes))),
+            cause: format!("{}.{}", cause(&cost, &Totals::of(nodes)), caveat(nodes, machine)),
             detail: format!(
                 "Modelled time of the offloaded part: {} against {}. Whole program: {}.",
                 cost.total(),
                 cost.on_cpu,
                 ratio(times.whole().speed_up()).1,
             ),
-            ..Verdict::weighing("The GPU run is", &rival(machine), Scope::Offloaded, cost)
+            ..Verdict::weighing("The GPU run is", &rival(nodes, machine), Scope::Offloaded, cost)
         }
     }
 
@@ -132,9 +132,14 @@ impl Verdict {
         // What the rest of the run will need is not known.
         let totals = Totals { copies_needed: u64::MAX, ..Totals::of(nodes) };
         Verdict {
-            cause: format!("{} {within}.", cause(&cost, &totals)),
+            cause: format!("{} {within}.{}", cause(&cost, &totals), caveat(nodes, machine)),
             detail,
-            ..Verdict::weighing(subject, &rival(machine), scope, cost.scaled(1.0 / count as f64))
+            ..Verdict::weighing(
+                subject,
+                &rival(nodes, machine),
+                scope,
+                cost.scaled(1.0 / count as f64),
+            )
         }
     }
 
@@ -183,10 +188,27 @@ impl Verdict {
     }
 }
 
-fn rival(machine: &Machine) -> String {
-    match machine.rival_cores {
-        1 => "the CPU".into(),
-        cores => format!("{cores} CPU cores"),
+/// The CPU is given each kernel as it is written. If one keeps tiles in shared memory, and the
+/// order of a CPU's accesses counts, that is a faster rival than the plain kernel would meet.
+pub fn has_tiled_rival(nodes: &[Node], machine: &Machine) -> bool {
+    let is_tiled = |kind| matches!(kind, OpKind::Kernel(work) if work.warps.reused > work.bytes);
+    (machine.has(Term::Caches) || machine.has(Term::Coalescing))
+        && tally(nodes, &|op| is_tiled(op.kind))
+}
+
+fn rival(nodes: &[Node], machine: &Machine) -> String {
+    match (machine.rival_cores, has_tiled_rival(nodes, machine)) {
+        (1, false) => "the CPU".into(),
+        (1, true) => "a tiled CPU run".into(),
+        (cores, false) => format!("{cores} CPU cores"),
+        (cores, true) => format!("a tiled run on {cores} cores"),
+    }
+}
+
+fn caveat(nodes: &[Node], machine: &Machine) -> &'static str {
+    match has_tiled_rival(nodes, machine) {
+        true => " Tiles help the CPU too, so compare GPU times.",
+        false => "",
     }
 }
 

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 /// With more letters than these, a line needs smaller type to stay in the card.
-const LONG_CAUSE: usize = 88;
+const LONG_CAUSE: usize = 80;
 const LONG_DETAIL: usize = 100;
 
 #[derive(PartialEq, Properties)]

@@ -135,6 +135,22 @@ fn the_examples_gain_from_tiles_and_from_a_tree() {
 }
 
 #[test]
+fn a_verdict_says_so_if_tiles_have_made_its_rival_faster() {
+    for machine in [Machine::textbook(), h100(), Machine::textbook().with(Term::Coalescing)] {
+        let [plain, tiled, tree] = ["product", "product_tiled", "sum_tree"]
+            .map(|name| report(&file(&format!("static/examples/cuda_{name}.cu")), &machine));
+        let is_helped = tiled.seconds.offloaded_on_cpu < plain.seconds.offloaded_on_cpu * 0.9;
+        assert_eq!(is_helped, machine != Machine::textbook());
+        for (verdict, is_due) in
+            [(plain.verdict, false), (tiled.verdict, is_helped), (tree.verdict, false)]
+        {
+            assert_eq!(verdict.headline.ends_with("than a tiled CPU run"), is_due);
+            assert_eq!(verdict.cause.contains("compare GPU times"), is_due);
+        }
+    }
+}
+
+#[test]
 fn shared_memory_hardly_changes_what_the_textbook_cpu_takes() {
     for pair in [["product", "product_tiled"], ["sum_atomic", "sum_tree"]] {
         let [plain, shared] = pair.map(|name| {

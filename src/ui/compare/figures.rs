@@ -49,7 +49,7 @@ pub fn Figures(Props { contrast, is_running }: &Props) -> Html {
             let is_fair = sides[0].extent() == sides[1].extent();
             let caveat = if is_fair { "" } else { " Their sizes or steps differ." };
             let times = format!("A takes {} and B {}, modelled.", a.total(), b.total());
-            (format!("B is {gist} {link} A"), times + caveat)
+            (format!("B is {gist} {link} A"), times + &kernels_alone([a, b], &gist) + caveat)
         }
         (None, None) => ("Only a whole run can time these".into(), String::new()),
     };
@@ -74,6 +74,15 @@ pub fn Figures(Props { contrast, is_running }: &Props) -> Html {
                 </div>
             }
         </>
+    }
+}
+
+/// Copies that both make can hide what a better kernel has gained.
+fn kernels_alone([a, b]: [Breakdown; 2], overall: &str) -> String {
+    let (answer, gist) = ratio(a.kernels.0 / b.kernels.0);
+    match a.kernels.0 > 0.0 && b.kernels.0 > 0.0 && answer != Answer::Same && gist != overall {
+        true => format!(" B’s kernels alone are {gist}."),
+        false => String::new(),
     }
 }
 

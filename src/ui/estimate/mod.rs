@@ -92,7 +92,11 @@ pub fn Estimate(Props { priced }: &Props) -> Html {
     let origin = match priced.as_ref().filter(|_| summary.is_some()) {
         Some(priced) => {
             let file = priced.forecast.request.sources.first().map_or("", |it| &it.name);
-            format!("Program: {file} · Machine: {}", priced.machine.title)
+            let tiles = match priced.has_tiled_rival() {
+                true => " · The CPU has the same tiles, which speed it up too",
+                false => "",
+            };
+            format!("Program: {file} · Machine: {}{tiles}", priced.machine.title)
         }
         None => "No kernel runs in the simulator, so these start from the textbook.".into(),
     };

@@ -215,11 +215,12 @@ fn entries(current: &Run, Props { ghost, pins, priced, .. }: &Props) -> Vec<Entr
     };
     let cost = Breakdown::on_host(current.cost.on_cpu);
     let rival = |kind, note| Entry { kind, cost, note, counts: true };
+    let cpu = if priced.has_tiled_rival() { Kind::Named("Tiled CPU") } else { Kind::CpuOnly };
     let mut entries = match (current.scope, priced.machine.rival_cores) {
         (Scope::Serial, _) => Vec::new(),
         (Scope::Team(_), _) => vec![rival(Kind::OneThread, String::new())],
-        (_, 1) => vec![rival(Kind::CpuOnly, String::new())],
-        (_, cores) => vec![rival(Kind::CpuOnly, format!("{cores} cores"))],
+        (_, 1) => vec![rival(cpu, String::new())],
+        (_, cores) => vec![rival(cpu, format!("{cores} cores"))],
     };
     entries.push(entry(Kind::Current, current));
     let ghost = ghost.iter().filter(|ghost| *ghost != current && !pins.contains(ghost));

@@ -2,7 +2,7 @@
 
 use crate::model::{Breakdown, Machine};
 use crate::platform::job::Forecast;
-use crate::simulator::{Answer, Coverage, Report, Rules, Scope};
+use crate::simulator::{Answer, Coverage, Report, Rules, Scope, has_tiled_rival};
 use crate::trace::{Cause, plural, three_digits};
 use std::rc::Rc;
 
@@ -67,6 +67,10 @@ impl Priced {
 
     pub fn is_partial(&self) -> bool {
         self.report.coverage != Coverage::Complete
+    }
+
+    pub fn has_tiled_rival(&self) -> bool {
+        has_tiled_rival(&self.forecast.outcome.trace.nodes, &self.machine)
     }
 
     pub fn copies_are_avoidable(&self) -> bool {
