@@ -106,7 +106,8 @@ fn draw(sheet: &Sheet, entries: &[Entry]) {
         }
         for (part, time) in entry.cost.parts() {
             let colour = sheet.colour(token(part)).mix(if is_past { 0.3 } else { 1.0 }).filled();
-            let across = (x(start), x(start + time.0));
+            // Queued launches overlap one another too, so together they may outlast the bar.
+            let across = (x(start), x(start + time.0).min(end));
             if in_lanes {
                 sheet.rectangle(across, lane(down, part, &parts), colour);
                 continue;
