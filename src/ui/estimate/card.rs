@@ -76,7 +76,7 @@ pub fn Card(Props { index, of_run, typed, on_typed, is_shown, is_guessed }: &Pro
         other => (*other != Stage::Guessing, String::new()),
     };
     html! {
-        <section class="envelope" aria-label={envelope.title}>
+        <section class={classes!("envelope", (!is_revealed).then_some("sealed"))} aria-label={envelope.title}>
             <div class="card" role="group" aria-label="Numbers">
                 <h2>{ envelope.title }</h2>
                 <div class="fillers">
