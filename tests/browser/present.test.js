@@ -64,6 +64,44 @@ for (const colorScheme of ["light", "dark"]) {
   });
 }
 
+test("Present has no text under 24 px on the other screens either", async (t) => {
+  const page = await open(t, { ...HALL, ...PAUSED });
+  await page.getByRole("link", { name: "Estimate" }).click();
+  await button(page, "Present").click();
+  await page.getByRole("heading", { name: "Which finishes a step first?" }).waitFor();
+  await page.evaluate(watchCanvases);
+  const check = async (what) => {
+    await page.locator("main:visible [aria-busy=true]").waitFor({ state: "detached" });
+    const { checked, faults } = await page.evaluate(unreadable);
+    assert.deepEqual(faults, [], what);
+    assert.ok(checked > 10, what);
+  };
+  const eachTab = async (visit) => {
+    for (const tab of await page.getByRole("tab").all()) await tab.click().then(async () => visit(await tab.textContent()));
+  };
+  await eachTab(async (name) => {
+    await check(name);
+    await button(page, "Show without a guess").click();
+    await page.locator("main:visible canvas").first().waitFor();
+    await check(`${name}, revealed`);
+  });
+  const screen = page.getByRole("combobox", { name: "Screen" });
+  await screen.selectOption("Inside the GPU");
+  await page.getByRole("tab", { name: "Threads" }).waitFor();
+  await eachTab((name) => page.locator("main:visible .sketch").waitFor().then(() => check(name)));
+  await screen.selectOption("Side by side");
+  await page.getByText("Same output").locator("visible=true").waitFor();
+  await check("Side by side");
+  await screen.selectOption("Lessons");
+  const lesson = page.getByRole("link", { name: /Warm-up/ });
+  await lesson.waitFor();
+  await check("Lessons");
+  await lesson.click();
+  await button(page, "Commit and run").waitFor();
+  await check("a question");
+  assert.ok(await page.evaluate(() => window.drawn.size > 20));
+});
+
 test("a class is run with a clicker, the timer, a show of hands and a code on the wall", async (t) => {
   const page = await open(t, { ...HALL, ...PAUSED });
   await slider(page, "Data region start").press("ArrowUp");

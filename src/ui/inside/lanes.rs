@@ -46,7 +46,8 @@ pub fn Lanes(props: &Props) -> Html {
                 (true, false) => layers.of("on").rect([x, y, pitch - 2.0, high]),
             }
         }
-        let (text, most) = (replayed.line(turn.line), sketch.pick(38, 46));
+        let (text, most) =
+            (replayed.line(turn.line), (sketch.pick(38.0, 46.0) / sketch.lettering) as usize);
         let cut = if text.chars().count() > most { "…" } else { "" };
         let text = String::from_iter(text.chars().take(most - cut.chars().count())) + cut;
         let level = sketch.pick(top + step / 2.0, top + 8.0);

@@ -1,6 +1,8 @@
 //! An SVG picture, drawn in order. Its colours and type come from classes in `inside.css`.
 
+use crate::course::link::View;
 use crate::ui::hooks::use_media;
+use crate::ui::share::use_links;
 use std::fmt::Write;
 use yew::prelude::*;
 
@@ -20,6 +22,8 @@ pub struct Sketch {
     pub height: f64,
     /// It is on a phone.
     pub is_narrow: bool,
+    /// How many times their usual width its small letters have. Present makes them larger.
+    pub lettering: f64,
     parts: Vec<Html>,
 }
 
@@ -27,7 +31,9 @@ pub struct Sketch {
 pub fn use_sketch() -> Sketch {
     let is_narrow = use_media("(max-width: 899px)".to_owned());
     let (width, height) = if is_narrow { (360.0, 300.0) } else { (880.0, 460.0) };
-    Sketch { width, height, is_narrow, parts: Vec::new() }
+    let is_presented = use_links().at.view == View::Present;
+    let lettering = if is_presented && !is_narrow { 1.3 } else { 1.0 };
+    Sketch { width, height, is_narrow, lettering, parts: Vec::new() }
 }
 
 /// Many shapes as one element.
@@ -113,7 +119,7 @@ impl Sketch {
         for (class, meaning) in entries {
             self.rect(class, [x, y - size / 2.0, size, size]);
             self.text("small", [x + size * 1.35, y], meaning);
-            x += size * 2.3 + meaning.chars().count() as f64 * self.pick(7.6, 5.7);
+            x += size * 2.3 + meaning.chars().count() as f64 * self.pick(7.6, 5.7) * self.lettering;
         }
     }
 

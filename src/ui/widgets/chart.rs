@@ -150,7 +150,10 @@ impl Theme {
 
     fn read(key: ThemeKey) -> Option<Rc<Theme>> {
         let style = window().get_computed_style(&document_element()).ok()??;
-        let rem = style.get_property_value("font-size").ok()?.strip_suffix("px")?.parse().ok()?;
+        let rem: f64 =
+            style.get_property_value("font-size").ok()?.strip_suffix("px")?.parse().ok()?;
+        let rem =
+            rem * style.get_property_value("--chart-scale").ok()?.trim().parse().unwrap_or(1.0);
         let family = style.get_property_value("font-family").ok()?;
         Some(Theme { key, style, rem, family, colours: RefCell::default() }.into())
     }
