@@ -86,6 +86,8 @@ pub struct Element {
     pub text: String,
     /// Counted from 0, in the order of memory.
     pub index: u64,
+    /// The name and length of the host array whose pictures would show it, if there is one.
+    pub pictured_in: Option<(String, u64)>,
 }
 
 impl Diagnostic {

@@ -40,10 +40,19 @@ pub fn stamp(finding: &mut Diagnostic, side: Side, clock: &Clock) {
     (facts.step, facts.beat) = (clock.is_in_step().then_some(clock.step), Some(clock.beat));
 }
 
+fn element_bytes(array: &Allocation) -> i64 {
+    array.dimensions.iter().map(|it| it.stride).min().unwrap_or(1).max(1)
+}
+
+pub fn elements_in(array: &Allocation) -> u64 {
+    (array.bytes / element_bytes(array)) as u64
+}
+
 pub fn at_element(mut finding: Diagnostic, array: &Allocation, offset: i64) -> Diagnostic {
-    let bytes = array.dimensions.iter().map(|it| it.stride).min().unwrap_or(1).max(1);
-    finding.facts.element =
-        Some(Element { text: array.element_at(offset), index: (offset / bytes) as u64 });
+    let is_pictured = array.host.is_some() && !array.is_private;
+    let pictured_in = is_pictured.then(|| (array.name.to_string(), elements_in(array)));
+    let (text, index) = (array.element_at(offset), (offset / element_bytes(array)) as u64);
+    finding.facts.element = Some(Element { text, index, pictured_in });
     finding
 }
 

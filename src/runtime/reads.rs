@@ -60,7 +60,8 @@ impl Runtime {
         if let Some((cell, piece)) = allocation.validity.find(footprint, faults, 1).pop() {
             let finding =
                 findings::bad_read(read, allocation, cell, piece.range().start, &self.clock);
-            self.findings.add(read.name, self.reword_read(read, finding));
+            self.findings
+                .add(read.name, self.on_twin(read.number, self.reword_read(read, finding)));
         }
     }
 

@@ -33,8 +33,8 @@ impl ArrayShape {
 
     /// The plane that an element lies in, if it is one of this array's.
     pub fn plane_of(&self, element: &Element) -> Option<u64> {
-        let subscripts = element.text.strip_prefix(&self.name)?;
-        let is_own = subscripts.starts_with(['(', '[']) && element.index < self.elements();
+        let (name, length) = element.pictured_in.as_ref()?;
+        let is_own = *name == self.name && *length == self.elements() && element.index < *length;
         is_own.then(|| element.index / self.extents.iter().take(2).product::<u64>())
     }
 

@@ -77,9 +77,10 @@ fn App() -> Html {
         let Some((forecast, is_whole)) = whole else { return Default::default() };
         let nodes = if *is_whole { &forecast.outcome.trace.nodes[..] } else { &[] };
         let (findings, request) = (forecast.outcome.findings.clone(), forecast.request.clone());
+        let arrays = forecast.outcome.arrays.clone().into();
         (
             Rc::new(totals_by_line(nodes)),
-            Checked { findings: findings.into(), request: request.into() },
+            Checked { findings: findings.into(), request: request.into(), arrays },
         )
     }))
     .clone();

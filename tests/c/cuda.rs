@@ -2,7 +2,7 @@
 
 use super::{program, programs_in};
 use crate::api::{counts, faults, forecast, run};
-use two_kitchens::ir::Code;
+use two_kitchens::ir::{Code, Severity};
 use two_kitchens::platform::native::Wasmtime;
 use two_kitchens::simulator::{Coverage, Status, compare};
 
@@ -174,5 +174,85 @@ fn there_is_no_run_on_the_cpu_to_compare_with() {
     for (text, is_compared) in [(&*cuda, false), (plain, true)] {
         let compared = compare(&program(&[("pasted", text)]), &mut Wasmtime::default(), "d");
         assert_eq!(compared.is_some(), is_compared);
+    }
+}
+
+/// `a`, `b` and `c` are set on the host, and have the twins `d_a`, `d_b` and `d_c` once sent.
+fn with_three_arrays(statements: &str) -> two_kitchens::simulator::Request {
+    let text = format!(
+        "const int n = 256;
+#define SEND(x, from) cudaMemcpy(x, from, n * 4, cudaMemcpyHostToDevice)
+#define FETCH(x, from) cudaMemcpy(x, from, n * 4, cudaMemcpyDeviceToHost)
+#define SHOW(x) printf(\"%g\", x[3])
+#define I (blockIdx.x * blockDim.x + threadIdx.x)
+#define GO <<<2, 128>>>
+__global__ void copy(float *to, float *from) {{ to[I] = from[I] + 1; }}
+__global__ void both(float *x, float *y, float *from) {{ x[I] = from[I] + 1; y[I] = from[I] * 2; }}
+__global__ void add(float *to, float *from) {{ to[I] += from[I]; }}
+__global__ void fold(float *to, float *x) {{ x[I] *= 2; __syncthreads(); to[I] = x[I ^ 1]; }}
+__global__ void shift(float *x) {{ x[I] = x[I % 250 + 6]; }}
+__global__ void tile(float *x) {{ __shared__ float s[128]; s[I % 128] = 1; x[I] = s[0]; }}
+int main() {{
+  float a[n], b[n], c[n], *d_a, *d_b, *d_c;
+  for (int i = 0; i < n; i++) a[i] = i, b[i] = c[i] = 0;
+  cudaMalloc(&d_a, n * 4), cudaMalloc(&d_b, n * 4), cudaMalloc(&d_c, n * 4);
+  SEND(d_a, a);
+  {statements};
+  cudaFree(d_a), cudaFree(d_b), cudaFree(d_c);
+}}"
+    );
+    program(&[("test.cu", &text)])
+}
+
+#[test]
+fn a_result_is_lost_if_another_array_comes_back_in_its_place_and_scratch_space_is_not() {
+    use Severity::{Error, Warning};
+    let two = "SEND(d_b, b); SEND(d_c, c); both GO(d_b, d_c, d_a); FETCH(b, d_b)";
+    let there_and_back = "for (int k = 0; k < 50; k++) { copy GO(d_b, d_a); copy GO(d_a, d_b); }";
+    for (statements, expected) in [
+        (
+            &*format!("{two}; SHOW(b); SHOW(c)"),
+            Some((Warning, "in d_c never comes back, although")),
+        ),
+        ("copy GO(d_c, d_a); FETCH(c, d_a); SHOW(c)", Some((Warning, "copies back d_a, which no"))),
+        ("SEND(d_b, b); add GO(d_b, d_a); FETCH(b, d_a); SHOW(b)", Some((Warning, "in d_b never"))),
+        ("SEND(d_b, b); add GO(d_b, d_a); FETCH(a, d_a); SHOW(b)", Some((Error, "reads b on the"))),
+        (&format!("{two}; SHOW(b)"), None),
+        (&format!("{two}; SHOW(c); FETCH(c, d_c); SHOW(c)"), None),
+        (&format!("{two}; FETCH(a, d_c); SHOW(c)"), None),
+        (&format!("{two}; c[3] += 1; SHOW(c)"), None),
+        ("copy GO(d_b, d_a); copy GO(d_c, d_b); FETCH(c, d_c); FETCH(b, d_a); SHOW(a)", None),
+        ("copy GO(d_b, d_a); copy GO(d_c, d_b); FETCH(a, d_a); FETCH(c, d_c); SHOW(c)", None),
+        ("fold GO(d_c, d_a); FETCH(c, d_c); SHOW(a)", None),
+        (&format!("SEND(d_b, a); {there_and_back}; FETCH(c, d_a); SHOW(a)"), None),
+        (&format!("{there_and_back}; FETCH(c, d_b); SHOW(a)"), None),
+        (
+            "cudaMemcpy(d_b, d_a, n * 4, cudaMemcpyDeviceToDevice);
+             copy GO(d_a, d_b); copy GO(d_b, d_a); FETCH(c, d_b); SHOW(a)",
+            None,
+        ),
+    ] {
+        let request = with_three_arrays(statements);
+        for outcome in [run(&request), forecast(&request)] {
+            let found = &outcome.findings;
+            let seen = Vec::from_iter(found.iter().map(|it| (it.code, it.severity)));
+            let due = Vec::from_iter(expected.map(|(severity, _)| (Code::LostResult, severity)));
+            assert_eq!(seen, due, "{statements}: {found:#?}");
+            assert!(expected.is_none_or(|it| found[0].message.contains(it.1)), "{found:#?}");
+        }
+    }
+}
+
+#[test]
+fn a_findings_element_is_pictured_in_its_arrays_twin_if_there_is_one() {
+    for (statements, expected) in [
+        ("shift GO(d_a); FETCH(a, d_a)", Some("a")),
+        ("copy GO(d_b, d_a); shift GO(d_b); FETCH(b, d_b)", None),
+        ("tile GO(d_a); FETCH(a, d_a)", None),
+    ] {
+        let ran = run(&with_three_arrays(statements));
+        let element = ran.fault().unwrap().facts.element.as_ref().unwrap();
+        let array = ran.arrays.iter().find(|it| it.plane_of(element) == Some(0));
+        assert_eq!(array.map(|it| &*it.name), expected, "{statements}");
     }
 }

@@ -118,7 +118,7 @@ fn only_the_copies_that_are_read_count_as_needed() {
 }
 
 #[test]
-fn a_result_is_lost_only_if_nothing_comes_back() {
+fn a_twin_that_is_updated_in_place_is_lost_only_if_nothing_comes_back() {
     let after = |statements: &str| found(&with_arrays("", &format!("a_d = a\n{statements}")));
     let lost = [(Severity::Error, Code::LostResult)];
     assert_eq!(after("step(a_d); print *, a(1)"), lost);

@@ -57,6 +57,7 @@ impl Runtime {
             (Code::Race, chance, hint.into())
         };
         let finding = Diagnostic::error(code, it.span, format!("{opening} {why}")).with_hint(hint);
-        at_element(finding.about(name).with_other_line(clash.other), array, clash.offset)
+        let finding = finding.about(name).with_other_line(clash.other);
+        self.on_twin(it.number, at_element(finding, array, clash.offset))
     }
 }

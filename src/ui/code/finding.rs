@@ -1,11 +1,12 @@
 //! One finding: its words, ways to its two lines and its element, and its fix.
 
 use super::problems::{Wish, is_of_text};
-use crate::ir::Diagnostic;
+use crate::ir::{Diagnostic, Element};
 use crate::simulator::Request;
 use crate::simulator::repair::Fix;
 use crate::syntax::outline::Lines;
 use crate::syntax::text::plain;
+use crate::trace::ArrayShape;
 use crate::ui::widgets::prose;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -17,12 +18,13 @@ const LEAD: usize = 28;
 pub struct Props {
     pub finding: Diagnostic,
     pub request: Rc<Request>,
+    pub arrays: Rc<Vec<ArrayShape>>,
     pub fix: Option<Rc<Fix>>,
     pub on_wish: Callback<(Diagnostic, Wish)>,
 }
 
 #[component]
-pub fn Finding(Props { finding, request, fix, on_wish }: &Props) -> Html {
+pub fn Finding(Props { finding, request, arrays, fix, on_wish }: &Props) -> Html {
     let (sources, line, bytes) = (&request.sources, finding.span.line, finding.span.bytes());
     let source = sources.get(line.file as usize);
     let wishing = |wish: Wish| {
@@ -42,7 +44,8 @@ pub fn Finding(Props { finding, request, fix, on_wish }: &Props) -> Html {
         let onclick = wishing(Wish::Line(other.file as usize, start));
         Some(html! { <button class="button" {onclick}>{ format!("Line {}", other.number) }</button> })
     });
-    let element = finding.facts.element.as_ref().map(|element| {
+    let is_pictured = |element: &&Element| arrays.iter().any(|it| it.plane_of(element).is_some());
+    let element = finding.facts.element.as_ref().filter(is_pictured).map(|element| {
         html! { <button class="button" onclick={wishing(Wish::Element)}>{ "Show " }<code>{ &element.text }</code></button> }
     });
     let mend = fix.as_ref().map(|fix| {

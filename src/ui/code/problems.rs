@@ -6,6 +6,7 @@ use crate::ir::{Code, Diagnostic, Severity};
 use crate::platform::errand::{Errand, Found};
 use crate::simulator::Request;
 use crate::simulator::repair::Fix;
+use crate::trace::ArrayShape;
 use crate::ui::errand::use_errand;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
@@ -16,6 +17,8 @@ use yew::prelude::*;
 pub struct Checked {
     pub findings: Rc<Vec<Diagnostic>>,
     pub request: Rc<Request>,
+    /// Those that the kitchens can picture.
+    pub arrays: Rc<Vec<ArrayShape>>,
 }
 
 /// A request to show a place in the shown file.
@@ -65,7 +68,7 @@ pub struct Props {
 
 #[component]
 pub fn Problems(Props { desk, checked, hidden, on_wish }: &Props) -> Html {
-    let Checked { findings, request } = checked;
+    let Checked { findings, request, arrays } = checked;
     // A slider that moves changes the request, but seldom the findings or their fixes.
     let places = Vec::from_iter(findings.iter().map(|it| (it.code, it.span)));
     let asked = use_memo((request.sources.clone(), request.rules, places), |_| {
@@ -86,6 +89,7 @@ pub fn Problems(Props { desk, checked, hidden, on_wish }: &Props) -> Html {
                 <Finding
                     finding={finding.clone()}
                     {request}
+                    {arrays}
                     fix={fixes.iter().find(|fix| fix.is_for(finding)).cloned()}
                     {on_wish}
                 />

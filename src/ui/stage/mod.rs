@@ -94,9 +94,10 @@ pub fn Stage(props: &Props) -> Html {
     let spot = |side| {
         let outcome = &pictured?.forecast.outcome;
         // Freed memory has no element to ring, unless the user asks to see one on its last picture.
-        let is_sought = props.sought.as_ref().is_some_and(|it| outcome.findings.contains(it));
-        (scene.holding.on(side) != Held::Absent || is_sought && is_kept(side)).then_some(())?;
-        spots::spot(outcome, shown.subject.as_ref()?, &script, player.chapter(), side)
+        let sought = props.sought.as_ref().and_then(|it| spots::counterpart(it, outcome));
+        (scene.holding.on(side) != Held::Absent || sought.is_some() && is_kept(side))
+            .then_some(())?;
+        spots::spot(outcome, sought, shown.subject.as_ref()?, &script, player.chapter(), side)
     };
     let (chefs, cooks) = match &scene.activity {
         Activity::Host => (1.0, 0.0),

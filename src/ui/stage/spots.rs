@@ -17,9 +17,17 @@ pub struct Spot {
     element: String,
 }
 
-/// The first finding of this chapter that lies in the pictured plane, on this side.
+/// The same finding in this outcome, which may be of a smaller run and name another element.
+pub fn counterpart<'a>(finding: &Diagnostic, outcome: &'a Outcome) -> Option<&'a Diagnostic> {
+    let key = |it: &Diagnostic| (it.code, it.span, it.facts.name.clone());
+    outcome.findings.iter().find(|it| key(it) == key(finding))
+}
+
+/// Of this chapter's findings that lie in the pictured plane on this side, the one that is sought,
+/// or else the first.
 pub fn spot(
     outcome: &Outcome,
+    sought: Option<&Diagnostic>,
     subject: &Subject,
     script: &Script,
     chapter: u64,
@@ -29,8 +37,8 @@ pub fn spot(
     let is_here = |it: &&Diagnostic| {
         it.facts.side == Some(side) && script.chapter_of(&it.facts) == Some(chapter)
     };
-    let mut elements =
-        outcome.findings.iter().filter(is_here).filter_map(|it| it.facts.element.as_ref());
+    let findings = sought.into_iter().chain(&outcome.findings);
+    let mut elements = findings.filter(is_here).filter_map(|it| it.facts.element.as_ref());
     let element = elements.find(|it| shape.plane_of(it) == Some(subject.plane))?;
     let extents = [0, 1].map(|axis| shape.extents.get(axis).copied().unwrap_or(1));
     let cell = [element.index % extents[0], element.index / extents[0] % extents[1]];

@@ -183,6 +183,7 @@ impl Runtime {
         }
         let bytes = to.footprint.volume();
         if to.side == from.side {
+            self.note_use(from.number);
             return self.within(call, to.side, 2 * bytes, |this, call| {
                 this.allocations.edit(to.number, |it| {
                     it.validity.change(&to.footprint, &|cell| cell.written(to.side))
@@ -195,6 +196,7 @@ impl Runtime {
         let [host, device] = if to.side == Side::Host { [to, from] } else { [from, to] };
         let is_scalar =
             [to, from].iter().any(|it| self.allocations[it.number].dimensions.is_empty());
+        self.note_crossing(call.span, host.number, device.number, to.side);
         let is_needed = !is_scalar && self.pair(host, device, to.side);
         self.settle(call);
         self.begin_beat(call);

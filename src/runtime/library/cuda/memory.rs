@@ -14,6 +14,7 @@ pub struct Block {
     /// Both sides reach the one copy: it is managed, or it is pinned and a kernel has used it.
     pub is_unified: bool,
     pub twin: Option<super::twins::Twin>,
+    pub past: super::unreturned::Past,
 }
 
 impl Runtime {
@@ -26,7 +27,12 @@ impl Runtime {
     }
 
     pub(super) fn block(&mut self, number: usize) -> &mut Block {
-        let pageable = Block { space: Space::Pageable, is_unified: false, twin: None };
+        let pageable = Block {
+            space: Space::Pageable,
+            is_unified: false,
+            twin: None,
+            past: Default::default(),
+        };
         self.cuda.course.blocks.entry(number).or_insert(pageable)
     }
 

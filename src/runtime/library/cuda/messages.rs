@@ -1,7 +1,7 @@
 //! What a CUDA program is told, in its own dialect.
 
 use super::Refusal;
-use super::twins::OldRead;
+use super::unreturned::{OldRead, WrongFetch};
 use crate::analysis::Access;
 use crate::ir::{Code, Cuda, CudaError, Diagnostic, Line, Notation, Severity, Side, Space, Span};
 use crate::runtime::Runtime;
@@ -275,6 +275,24 @@ pub fn never_returned(read: &OldRead, notation: Notation) -> Diagnostic {
     old_read(Code::LostResult, read, "never comes back", notation)
 }
 
+pub fn left_behind(read: &OldRead, notation: Notation) -> Diagnostic {
+    let fact = "never comes back, although another result does";
+    Diagnostic { severity: Severity::Warning, ..old_read(Code::LostResult, read, fact, notation) }
+}
+
+pub fn wrong_fetch(fetch: &WrongFetch) -> Diagnostic {
+    let WrongFetch { span, fetched, result, writer } = fetch;
+    let message = format!(
+        "Line {} copies back {fetched}, which no kernel has changed, and what line {} computed in \
+         {result} never comes back.",
+        span.line.number, writer.number
+    );
+    Diagnostic::warning(Code::LostResult, *span, message)
+        .with_hint(format!("If {result} is the result, copy that."))
+        .about(result)
+        .with_other_line(*writer)
+}
+
 pub fn old_frames(read: &OldRead, notation: Notation) -> Diagnostic {
     let fact = "has not come back, so it sees the same values step after step";
     Diagnostic { severity: Severity::Warning, ..old_read(Code::StaleRead, read, fact, notation) }
@@ -301,7 +319,7 @@ impl Runtime {
             (Side::Host, _) if array.fetched_unset => finding.with_hint(
                 "A copy brings back every element. Check that the kernel runs, and writes them all.",
             ),
-            (Side::Host, _) if self.has_unreturned_result() => {
+            (Side::Host, _) if self.unfetched().next().is_some() => {
                 finding.with_hint(format!("If a kernel computes {name}, copy it back first."))
             }
             _ => finding,
@@ -333,6 +351,6 @@ impl Runtime {
             }
             Some(_) => "Streams have no order. Use one stream for both, or cudaStreamWaitEvent.",
         };
-        Diagnostic { message, ..finding }.with_hint(hint)
+        self.on_twin(it.number, Diagnostic { message, ..finding }.with_hint(hint))
     }
 }

@@ -10,6 +10,7 @@ mod memory;
 mod messages;
 mod streams;
 mod twins;
+mod unreturned;
 
 use crate::ir::{Cuda, CudaError, Diagnostic, Library, Pointer, Side, Value};
 use crate::runtime::{Call, Halt, Runtime};
@@ -29,7 +30,7 @@ pub struct State {
     /// When each event was reached, in modelled seconds.
     times: BTreeMap<i64, f64>,
     migrations: Vec<managed::Migration>,
-    unreturned: twins::Unreturned,
+    unreturned: unreturned::Unreturned,
 }
 
 /// All that decides what later calls do, so that a forecast can tell when it has come round again.

@@ -1,11 +1,8 @@
 //! Pairs a host array with the device array that it is copied to or from.
-//!
-//! To CUDA they are unrelated, and the host may have good reason to read its own after a kernel has
-//! changed the other. So that is a finding only when nothing at all comes back from the device.
 
 use super::copy::End;
-use super::messages;
-use crate::ir::{Diagnostic, Line, Side, Space, Span};
+use crate::ir::{Diagnostic, Line, Side, Space};
+use crate::runtime::findings::elements_in;
 use crate::runtime::reads::Use;
 use crate::runtime::validity::{Cell, Cells};
 use crate::runtime::{Call, Runtime};
@@ -25,46 +22,29 @@ pub struct Twin {
     has_news: bool,
 }
 
-/// What has happened since anything last came back from the device.
-#[derive(Default)]
-pub struct Unreturned {
-    /// The last launch, if kernels have written device memory.
-    result: Option<Span>,
-    reads: Vec<OldRead>,
-    /// Something has come back since the newest launch began, as printed output does.
-    is_fresh: bool,
-}
-
-/// The host read an array whose twin a kernel had written.
-pub struct OldRead {
-    number: Option<usize>,
-    pub span: Span,
-    pub names: [Rc<str>; 2],
-    pub writer: Line,
-    pub step: u64,
-}
-
-impl Unreturned {
-    pub fn came_back(&mut self) {
-        *self = Unreturned { is_fresh: true, ..Unreturned::default() };
-    }
-
-    pub fn begin_launch(&mut self) {
-        self.is_fresh = false;
-    }
-}
-
 impl Runtime {
     fn twin(&self, number: usize) -> Option<Twin> {
         self.cuda.course.blocks.get(&number)?.twin.clone()
     }
 
-    pub(super) fn has_unreturned_result(&self) -> bool {
-        self.cuda.unreturned.result.is_some()
+    /// The host array that stands for a device array.
+    pub(super) fn host_of(&self, device: usize) -> Option<usize> {
+        self.twin(device)?.number.filter(|_| self.space(device) == Space::Device)
+    }
+
+    /// The page pictures a device array as its twin, so a finding's element is shown there.
+    pub(in crate::runtime) fn on_twin(&self, number: usize, mut finding: Diagnostic) -> Diagnostic {
+        let is_mutual = |host: &usize| self.twin(*host).is_some_and(|it| it.number == Some(number));
+        let host = self.host_of(number).filter(is_mutual).map(|it| &self.allocations[it]);
+        if let (Some(host), Some(element)) = (host, &mut finding.facts.element) {
+            let length = elements_in(&self.allocations[number]);
+            element.pictured_in = Some((host.name.to_string(), length));
+        }
+        finding
     }
 
     /// Whether the host has written it since it last crossed the bus.
-    fn is_rewritten(&self, host: usize) -> bool {
+    pub(super) fn is_rewritten(&self, host: usize) -> bool {
         self.allocations[host].validity.all().meets(Cells::owed_to(Side::Device))
     }
 
@@ -126,9 +106,6 @@ impl Runtime {
             (twin.was_fetched, twin.outdated_by) = (side == Side::Host, None);
             twin.has_news |= is_needed && side == Side::Host;
         }
-        if side == Side::Host {
-            self.cuda.unreturned.came_back();
-        }
     }
 
     /// After a launch, arranges to hear of the host's next read of each array that it outdated.
@@ -139,8 +116,7 @@ impl Runtime {
             Some((*number, host, self.allocations[*number].writers.last()?.line))
         });
         for (number, host, writer) in written.collect::<Vec<_>>() {
-            self.cuda.unreturned.result =
-                Some(call.span).filter(|_| !self.cuda.unreturned.is_fresh);
+            self.cuda.unreturned.computed(call.span);
             let Some(host) = host.filter(|it| !self.is_rewritten(*it)) else {
                 continue;
             };
@@ -161,23 +137,13 @@ impl Runtime {
             return Some(self.allocations[read.number].array);
         };
         if read.side == Side::Device {
-            let host = twin.number.filter(|_| self.space(read.number) == Space::Device);
+            self.note_use(read.number);
+            let host = self.host_of(read.number);
             return Some(self.allocations[host.unwrap_or(read.number)].array);
         }
         self.block(read.number).twin = Some(Twin { has_news: false, ..twin.clone() });
-        let is_unreturned = self.has_unreturned_result() && !self.is_rewritten(read.number);
-        if let Some(writer) = twin.outdated_by.filter(|_| is_unreturned) {
-            let names = [self.allocations[read.number].name.clone(), twin.name];
-            let (number, step) = (Some(read.number), self.clock.step);
-            let now = OldRead { number, span: read.span, names, writer, step };
-            let reads = &mut self.cuda.unreturned.reads;
-            match reads.iter().find(|it| it.number == number) {
-                None => reads.push(now),
-                Some(first) if first.span == now.span && first.step != now.step => {
-                    self.findings.add(read.name, messages::old_frames(first, self.notation));
-                }
-                Some(_) => {}
-            }
+        if let Some(writer) = twin.outdated_by.filter(|_| !self.is_rewritten(read.number)) {
+            self.note_old_read(read, twin.name, writer);
         }
         (twin.has_news || twin.outdated_by.is_none()).then(|| self.allocations[read.number].array)
     }
@@ -198,12 +164,7 @@ impl Runtime {
 
     /// One of them is about to be freed.
     pub(super) fn part_twins(&mut self, call: &mut Call, number: usize) {
-        if self.is_rewritten(number) {
-            self.cuda.unreturned.reads.retain(|it| it.number != Some(number));
-        }
-        for read in &mut self.cuda.unreturned.reads {
-            read.number = read.number.filter(|it| *it != number);
-        }
+        self.part_old_reads(number);
         for (other, block) in &mut self.cuda.course.blocks {
             if let Some(twin) = block.twin.as_mut().filter(|it| it.number == Some(number)) {
                 twin.number = None;
@@ -214,18 +175,5 @@ impl Runtime {
             camera.unpair(number);
         }
         self.show_holdings(call.span.line);
-    }
-
-    /// The program has ended as it meant to.
-    pub(in crate::runtime) fn unreturned_results(&self) -> Vec<Diagnostic> {
-        let Unreturned { result, reads, .. } = &self.cuda.unreturned;
-        // An array that the host went on to write was an input of its own work.
-        let reads = reads.iter().filter(|it| it.number.is_none_or(|it| !self.is_rewritten(it)));
-        let lost: Vec<_> = reads.map(|it| messages::never_returned(it, self.notation)).collect();
-        match result {
-            _ if self.cuda.course.fault.is_some() => Vec::new(),
-            Some(span) if lost.is_empty() => vec![messages::unused_result(*span)],
-            _ => lost,
-        }
     }
 }
