@@ -31,7 +31,7 @@ function watch({ selector, says, lingerMs, patienceMs }) {
   };
   /** @type {Promise<Event>} */
   const action = new Promise((resolve) => {
-    for (const kind of ["click", "keydown", "change", "paste", "hashchange"]) addEventListener(kind, resolve, { once: true, capture: true });
+    for (const kind of ["click", "keydown", "change", "paste", "popstate"]) addEventListener(kind, resolve, { once: true, capture: true });
   });
   return { result: action.then(follow) };
 }
