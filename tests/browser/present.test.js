@@ -28,7 +28,7 @@ function unreadable() {
       sized.push([text, parseFloat(getComputedStyle(element).fontSize) * (element.getScreenCTM?.().a ?? 1)]);
     }
   }
-  const parts = [...document.querySelectorAll("html, .verdict, .stage, .controls, .results .view, .prediction, .present-bar")];
+  const parts = [...document.querySelectorAll("html, .verdict, .stage, .controls, .results .view, .prediction, .present-bar, .estimate")];
   const cut = parts.filter((it) => it.scrollWidth > it.clientWidth + 1 || it.scrollHeight > it.clientHeight + 1);
   return { checked: sized.length, faults: [...sized.filter(([, size]) => size < 23.99), ...cut.map((it) => it.className)] };
 }
