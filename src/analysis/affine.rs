@@ -208,8 +208,12 @@ impl Scope {
 
 /// Whether it can be evaluated early, or needlessly: it reads no memory and cannot fail.
 pub fn is_harmless(expr: &Expr) -> bool {
-    !expr.any(&|part| match part {
-        Expr::Load(_) => true,
+    !expr.any(&|part| matches!(part, Expr::Load(_)) || can_fail(part))
+}
+
+/// Whether its own operation may divide an integer by zero.
+pub fn can_fail(expr: &Expr) -> bool {
+    match expr {
         Expr::Binary(op, _, divisor) if op.divides() => {
             divisor.ty().is_integer() && divisor.integer().is_none_or(|n| n == 0)
         }
@@ -217,7 +221,7 @@ pub fn is_harmless(expr: &Expr) -> bool {
             base.ty().is_integer() && exponent.integer().is_none_or(|n| n < 0)
         }
         _ => false,
-    })
+    }
 }
 
 fn is_small(expr: &Expr) -> bool {

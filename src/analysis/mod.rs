@@ -21,6 +21,8 @@ mod offload;
 mod parallel;
 mod private;
 mod reduction;
+mod restart;
+mod rows;
 mod scalars;
 mod shared_scalars;
 mod sharing;
@@ -32,8 +34,11 @@ mod turns;
 mod unset;
 mod wrong_operator;
 
+pub use affine::is_harmless;
 pub use cost::Cost;
-pub use effects::{Effects, Vars, assigned, contains, escapes, exposed, is_loop, mentioned};
+pub use effects::{
+    Effects, Vars, assigned, contains, escapes, exposed, is_loop, mentioned, read_in,
+};
 pub use forecast::{Class, Period, Plan, Touch, Treatment};
 pub use guards::throughout;
 pub use kernel::{Input, Kernel, Road};
@@ -41,6 +46,8 @@ pub use mapping::{MappedLoop, Mapping, Obstacle, next_in_nest, obstacle};
 pub use nest::{Nest, Stream};
 pub use parallel::{Contests, contested, is_parallel};
 pub use reduction::{Accumulation, identity};
+pub use restart::checks_before_stores;
+pub use rows::split_into_rows;
 pub use sharing::operator_spelling;
 pub use simd::Simd;
 pub use stencil::{NEIGHBOURS, Stencil, StencilPiece, StencilRule};

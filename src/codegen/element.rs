@@ -42,9 +42,10 @@ impl Emitter<'_, '_> {
     pub fn store(&mut self, place: &Place, value: &Expr) {
         // The value comes first, so that an element is read before it counts as written. Nothing
         // may come between a carried read and its write, so the subscripts come before both.
-        let pointer = self.stream(place).is_none().then(|| self.checked_pointer(place));
+        let is_checked = self.stream(place).is_none();
+        let pointer = (is_checked && self.sprint.is_none()).then(|| self.checked_pointer(place));
         match value {
-            Expr::Load(source) if self.stream(source).is_none() == pointer.is_some() => {
+            Expr::Load(source) if self.stream(source).is_none() == is_checked => {
                 self.load(source, Access::Carry)
             }
             _ => self.expr(value),
@@ -65,12 +66,26 @@ impl Emitter<'_, '_> {
             self.get(pointer);
             return offset;
         }
+        if let Some(window) = self.sprint_window(place) {
+            self.through_open_window(window, place, access);
+            return 0;
+        }
         let pointer = self.checked_pointer(place);
         self.through_window(pointer, place, access)
     }
 
-    /// A subscript out of bounds is reported, and the access goes ahead as it would on hardware.
     pub fn checked_pointer(&mut self, place: &Place) -> Var {
+        let (bytes, pointer) = (self.checked_distance(place), self.scratch(Type::Pointer));
+        self.expr(&place.view.base);
+        self.expr(&bytes);
+        self.code().i64_add();
+        self.set(pointer);
+        pointer
+    }
+
+    /// Its bytes from the array's base. A subscript out of bounds is reported, and the access goes
+    /// ahead as it would on hardware.
+    pub fn checked_distance(&mut self, place: &Place) -> Expr {
         let view = &place.view;
         let subscripts: Vec<Expr> =
             place.subscripts.iter().map(|subscript| self.bind(subscript)).collect();
@@ -79,6 +94,9 @@ impl Emitter<'_, '_> {
             self.expr(&(subscript.clone() - dimension.lower.clone()));
             self.expr(extent);
             self.code().i64_ge_u();
+            if self.drop_iteration_if() {
+                continue;
+            }
             self.expect(false);
             self.if_true(BlockType::Empty, |this| {
                 this.arguments([&view.base, subscript, &dimension.lower, extent]);
@@ -92,7 +110,7 @@ impl Emitter<'_, '_> {
                 );
             });
         }
-        self.variable(&view.address(&subscripts).offset(Expr::i64(place.member_offset.into())))
+        view.distance(&subscripts) + Expr::i64(place.member_offset.into())
     }
 
     pub fn tell_at(&mut self, place: &Place, kind: SiteKind) {
@@ -106,12 +124,18 @@ impl Emitter<'_, '_> {
         self.span = statement;
     }
 
-    fn mark_in_log(&mut self, window: Window, distance: u32, bytes: u32) {
+    /// Takes a window's log from the stack, which is 0 if it has none.
+    pub fn mark_in_log(&mut self, distance: Var, bytes: u32) {
+        if bytes < Window::BYTES_PER_MARK {
+            self.code().drop();
+            return;
+        }
         let log = self.borrow(ValType::I32);
-        self.code().i32_const(0).i32_load(at(window.0 + Window::LOG)).local_tee(log);
+        self.code().local_tee(log);
         self.if_true(BlockType::Empty, |this| {
+            this.get(distance);
             let mut code = this.code();
-            code.local_get(distance).i32_wrap_i64();
+            code.i32_wrap_i64();
             code.i32_const(Window::BYTES_PER_MARK.ilog2() as i32).i32_shr_u();
             code.local_get(log).i32_add().i32_const(0x0101);
             if bytes > Window::BYTES_PER_MARK {
@@ -123,22 +147,26 @@ impl Emitter<'_, '_> {
     }
 
     fn through_window(&mut self, pointer: Var, place: &Place, access: Access) -> u32 {
-        let (window, bytes) = (self.module.window(), place.ty.bytes());
+        let (window, bytes) = (self.window_of(place), place.ty.bytes());
         let field = |offset| at(window.0 + offset);
-        let distance = self.borrow(ValType::I64);
+        let distance = self.scratch(Type::I64);
         self.get(pointer);
-        self.code().i32_const(0).i64_load(field(Window::START)).i64_sub().local_tee(distance);
+        self.code().i32_const(0).i64_load(field(Window::START)).i64_sub();
+        self.set(distance);
+        self.get(distance);
         self.code().i32_const(0).i64_load(field(Window::LENGTH)).i64_lt_u();
         self.expect(true);
         self.if_true(BlockType::Result(ValType::I32), |this| {
-            if access == Access::Write && bytes >= Window::BYTES_PER_MARK {
-                this.mark_in_log(window, distance, bytes);
+            if access == Access::Write {
+                this.code().i32_const(0).i32_load(field(Window::LOG));
+                this.mark_in_log(distance, bytes);
             }
-            let mut code = this.code();
-            code.local_get(distance).i32_wrap_i64();
-            code.i32_const(0).i32_load(field(Window::ADDRESS)).i32_add().else_();
+            this.get(distance);
+            this.code().i32_wrap_i64().i32_const(0).i32_load(field(Window::ADDRESS));
+            this.code().i32_add().else_();
             // Made again, so that the usual way needs one register the fewer.
-            code.local_get(distance).i32_const(0).i64_load(field(Window::START)).i64_add();
+            this.get(distance);
+            this.code().i32_const(0).i64_load(field(Window::START)).i64_add();
             this.set(pointer);
             this.arguments([&pointer.into()]);
             let name = place.view.name.clone();

@@ -1,10 +1,11 @@
 //! One function under construction: its locals, its open blocks, and its calls to the runtime.
 
-use super::SiteKind;
 use super::module::{self, Body, Module, Signature, value_type};
 use super::nest::InNest;
+use super::sprint::Sprint;
 use super::watch::Watch;
-use crate::ir::{Expr, Label, ProcedureId, Side, Span, Type, Var, VarId};
+use super::{SiteKind, Window};
+use crate::ir::{Expr, Label, Place, ProcedureId, Side, Span, Type, Var, VarId};
 use std::collections::BTreeMap;
 use wasm_encoder::{BlockType, BranchHint, Function, InstructionSink, ValType};
 
@@ -24,6 +25,9 @@ pub struct Emitter<'m, 'a> {
     pub watch: Option<Watch<'a>>,
     /// Where a loop's own function counts its work, until it calls out or ends.
     pub tally: Option<[Var; 3]>,
+    pub sprint: Option<Sprint<'a>>,
+    /// Those that a sprint uses too.
+    pub windows: Vec<(&'a Place, Window)>,
     bytes: Vec<u8>,
     hints: Vec<BranchHint>,
     parameters: usize,
@@ -69,6 +73,8 @@ impl<'m, 'a> Emitter<'m, 'a> {
             nest: None,
             watch: None,
             tally: None,
+            sprint: None,
+            windows: Vec::new(),
             bytes: Vec::new(),
             hints: Vec::new(),
             parameters: extra.len() + parameters.len(),
@@ -274,6 +280,9 @@ impl<'m, 'a> Emitter<'m, 'a> {
     /// Pushes arguments for a site. Loads among them may call the runtime themselves, so all are
     /// evaluated before the first is pushed.
     pub fn arguments<'e>(&mut self, arguments: impl IntoIterator<Item = &'e Expr>) {
+        if self.drop_iteration() {
+            return;
+        }
         let arguments: Vec<&Expr> = arguments.into_iter().collect();
         let loads = |expr: &Expr| expr.any(&|part| matches!(part, Expr::Load(_)));
         let early: Vec<Option<Expr>> =
@@ -307,7 +316,13 @@ impl<'m, 'a> Emitter<'m, 'a> {
     /// Calls a site and leaves its result on the stack.
     pub fn ask(&mut self, kind: SiteKind) {
         let site = self.module.site(self.span, self.side, kind);
-        self.code().i32_const(site).call(module::CALL);
+        self.call_site(site);
+    }
+
+    pub fn call_site(&mut self, site: i32) {
+        if !self.drop_iteration() {
+            self.code().i32_const(site).call(module::CALL);
+        }
     }
 
     pub fn tell(&mut self, kind: SiteKind) {
@@ -317,6 +332,9 @@ impl<'m, 'a> Emitter<'m, 'a> {
 
     /// Comes before anything that the trace must show after the work done so far.
     pub fn report_work(&mut self) {
+        if self.drop_iteration() {
+            return;
+        }
         self.hand_in_tally();
         self.code().call(module::REPORT_WORK);
     }

@@ -50,7 +50,7 @@ impl Emitter<'_, '_> {
                 load(&mut self.code(), var.ty, table);
                 self.set(call.results[0]);
             }
-            Lane::Become if self.nest.as_ref().is_some_and(|it| it.fast.is_some()) => {}
+            Lane::Become if self.is_unwatched() => {}
             Lane::Become | Lane::Met { .. } => {
                 self.code().global_get(WATCHING);
                 self.expect(false);

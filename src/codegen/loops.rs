@@ -12,7 +12,7 @@ use wasm_encoder::BlockType;
 /// Iterations of an innermost loop in one call. A multiple of every SIMD width.
 pub const CHUNK: i64 = 4096;
 /// How many calls an outer loop is cut into, at the most.
-const CHUNKS: i64 = 512;
+const CHUNKS: i64 = 64;
 
 /// Iterations `next..end` of a counted loop, numbered from 0.
 #[derive(Clone)]
@@ -50,12 +50,13 @@ impl<'a> Emitter<'_, 'a> {
         {
             return self.nest(stmt, nest, treatment);
         }
-        if is_run {
+        if is_run && self.sprint.is_none() {
             self.report_contests(stmt);
         }
         let launches = self.launches(&counted.body);
         if is_run
             && !launches
+            && self.sprint.is_none()
             && escapes(&counted.body).iter().all(|it| *it == counted.label)
             && !breaks(counted)
         {
@@ -186,7 +187,7 @@ impl<'a> Emitter<'_, 'a> {
                 inner.begin_tally();
             }
             let stretch = inner.chunk(counted, chunk);
-            inner.iterate(counted, &stretch, |_, _| {}, |_| {});
+            inner.iterate_quickly(counted, &stretch, |_| {});
         });
         let size = match contains(&counted.body, is_loop) {
             true => self.bind(&(counted.trips() / Expr::i64(CHUNKS)).max(Expr::i64(1))),

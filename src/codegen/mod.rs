@@ -16,10 +16,12 @@ mod replay;
 mod scalar;
 mod simd;
 mod site;
+mod sprint;
 mod stmt;
 mod watch;
 mod work;
 
+pub use nest::Ticket;
 pub use replay::ReplaySite;
 pub use site::{
     AllocateSite, ClauseSite, ElementSite, GiveUp, HALT, Lowering, NestReference, NestSite,

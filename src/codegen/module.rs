@@ -23,13 +23,16 @@ pub const CALL: u32 = 4;
 pub const REPORT_WORK: u32 = 5;
 
 /// The first globals: work not yet reported, the site to report it from, a forecast's fuel,
-/// whether the runtime is watching for races, and the stack that recursion has taken.
+/// whether the runtime is watching for races, the stack that recursion has taken, the next ticket,
+/// and how many have been used since the last call.
 pub const WORK: [u32; 3] = [0, 1, 2];
 pub const WORK_SITE: u32 = 3;
 pub const FUEL: u32 = 4;
 pub const WATCHING: u32 = 5;
 pub const STACK: u32 = 6;
-const OWN_GLOBALS: [ValType; 7] = [
+pub const TICKET: u32 = 7;
+pub const TICKETS_USED: u32 = 8;
+const OWN_GLOBALS: [ValType; 9] = [
     ValType::I64,
     ValType::I64,
     ValType::I64,
@@ -37,6 +40,8 @@ const OWN_GLOBALS: [ValType; 7] = [
     ValType::I32,
     ValType::I32,
     ValType::I32,
+    ValType::I32,
+    ValType::I64,
 ];
 
 pub type Signature = (Vec<ValType>, Vec<ValType>);
@@ -153,7 +158,7 @@ impl<'a> Module<'a> {
         let mut imports = ImportSection::new();
         for (name, signature) in [
             ("push", (vec![I64], vec![])),
-            ("call", (vec![I32], vec![I64])),
+            ("call", (vec![I32, I64], vec![I64])),
             ("pop", (vec![], vec![I64])),
             ("math", (vec![I32, F64, F64], vec![F64])),
         ] {
@@ -215,7 +220,9 @@ fn index_of<T: PartialEq>(all: &mut Vec<T>, item: T) -> usize {
 fn call_helper() -> Function {
     let mut function = Function::new([(1, ValType::I64)]);
     let mut code = function.instructions();
-    code.local_get(0).call(RAW_CALL).local_tee(1).i64_const(HALT).i64_eq();
+    code.local_get(0).global_get(TICKETS_USED);
+    code.i32_const(0).global_set(TICKET).i64_const(0).global_set(TICKETS_USED);
+    code.call(RAW_CALL).local_tee(1).i64_const(HALT).i64_eq();
     code.if_(BlockType::Empty).unreachable().end().local_get(1).end();
     function
 }

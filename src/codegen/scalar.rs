@@ -124,16 +124,21 @@ impl Emitter<'_, '_> {
     /// WebAssembly traps on a zero divisor, and on the one quotient that overflows.
     fn checked_division(&mut self, op: BinaryOp, a: &Expr, b: &Expr) {
         let (ty, a, b) = (a.ty(), self.bind(a), self.bind(b));
-        let is = |n| Expr::compare(Comparison::Equal, b.clone(), Expr::number(ty, n));
-        self.when(&is(0), |this| {
-            this.tell(SiteKind::Fail("An integer is divided by zero.".into()))
-        });
         let is_signed = matches!(op, BinaryOp::Divide | BinaryOp::Remainder);
-        let is = |n| Expr::bool(is_signed).and_then(is(n));
-        let flip =
-            |value: &Expr| Expr::select(is(-1), Expr::number(ty, 0) - value.clone(), value.clone());
-        self.operands([&flip(&a), &flip(&b)]);
-        arithmetic(&mut self.code(), op, ty);
+        let is = |n| Expr::compare(Comparison::Equal, b.clone(), Expr::number(ty, n));
+        let is_minus_one = Expr::bool(is_signed).and_then(is(-1));
+        self.expr(&Expr::binary(BinaryOp::Or, is(0), is_minus_one));
+        self.expect(false);
+        self.if_true(BlockType::Result(value_type(ty)), |this| {
+            this.when(&is(0), |this| {
+                this.tell(SiteKind::Fail("An integer is divided by zero.".into()))
+            });
+            let zero = Expr::number(ty, 0);
+            this.expr(&if op == BinaryOp::Divide { zero - a.clone() } else { zero });
+            this.code().else_();
+            this.operands([&a, &b]);
+            arithmetic(&mut this.code(), op, ty);
+        });
     }
 
     fn power(&mut self, base: &Expr, exponent: &Expr) {
@@ -261,6 +266,10 @@ fn convert(code: &mut InstructionSink, from: Type, to: Type) {
         return;
     }
     match to {
+        // Engines give this no branches, unlike the scalar instruction.
+        Type::I32 if from == Type::F64 => {
+            code.f64x2_splat().i32x4_trunc_sat_f64x2_s_zero().i32x4_extract_lane(0)
+        }
         Type::Bool | Type::I8 | Type::I16 | Type::I32 => {
             by_type!(code, from, nop, i32_wrap_i64, i32_trunc_sat_f32_s, i32_trunc_sat_f64_s)
         }

@@ -189,6 +189,8 @@ pub struct NestSite {
     pub watched: Option<Span>,
     /// How many parallel loops are around it, from that one in.
     pub depth: usize,
+    /// It is entered many times over, and its code looks for a [`Ticket`](super::Ticket) first.
+    pub takes_tickets: bool,
 }
 
 impl NestSite {

@@ -47,7 +47,8 @@ impl<'a> Emitter<'_, 'a> {
         };
         self.code().global_get(WATCHING);
         self.if_true(BlockType::Empty, |this| {
-            let site = this.push_footprint(&contests.nest);
+            let (site, arguments) = this.footprint(&contests.nest);
+            this.arguments(&arguments);
             let Contests { parallel, has_shared, .. } = contests;
             this.ask(SiteKind::Contests(NestSite { parallel, stray_contests: has_shared, ..site }));
             this.code().i32_wrap_i64().global_set(WATCHING);
@@ -56,7 +57,7 @@ impl<'a> Emitter<'_, 'a> {
 
     /// `emit` compiles the body of one iteration.
     pub fn watched_iteration(&mut self, counted: &For, number: Var, emit: impl FnOnce(&mut Self)) {
-        let is_fast = self.nest.as_ref().is_some_and(|it| it.fast.is_some());
+        let is_fast = self.is_unwatched();
         let Some(watch) = self.watch.clone().filter(|_| is_parallel(counted) && !is_fast) else {
             return emit(self);
         };
@@ -70,6 +71,11 @@ impl<'a> Emitter<'_, 'a> {
         self.watch = Some(Watch { depth: watch.depth + 1, ..watch.clone() });
         emit(self);
         self.watch = Some(watch);
+    }
+
+    /// Whether this code never runs while the runtime watches it.
+    pub fn is_unwatched(&self) -> bool {
+        self.sprint.is_some() || self.nest.as_ref().is_some_and(|it| it.fast.is_some())
     }
 
     /// How many parallel loops are around this very occurrence of a place, if it could race.

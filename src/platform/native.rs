@@ -99,9 +99,10 @@ impl Wasmtime {
         })?;
         let watch = Arc::new(Watch::default());
         let watched = watch.clone();
-        linker.func_wrap("rt", "call", move |mut caller: Caller<Slot>, site: u32| {
+        linker.func_wrap("rt", "call", move |mut caller: Caller<Slot>, site: u32, used: u64| {
             let mut runtime = caller.data_mut().take().expect("calls do not nest");
-            let result = runtime.call(site, &mut ProgramMemory { memory, caller: &mut caller });
+            let result =
+                runtime.call(site, used, &mut ProgramMemory { memory, caller: &mut caller });
             let is_overdue = watched.is_overdue(&runtime);
             *caller.data_mut() = Some(runtime);
             if is_overdue { Err(wasmtime::Error::from(Trap::Interrupt)) } else { Ok(result) }

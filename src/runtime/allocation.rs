@@ -162,7 +162,7 @@ pub struct Allocations {
     freed: VecDeque<usize>,
     quarantine: usize,
     pub made: u64,
-    /// The newest.
+    /// The newest. It changes too when one is freed.
     pub stamp: u64,
     /// How many of the first are literals.
     pub literals: usize,
@@ -203,6 +203,7 @@ impl Allocations {
 
     pub fn remove(&mut self, number: usize) -> Option<Allocation> {
         let allocation = self.table.get_mut(number)?.take()?;
+        self.stamp += 1;
         if self.quarantine == 0 {
             self.freed.push_front(number)
         } else {

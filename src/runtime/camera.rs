@@ -116,7 +116,8 @@ impl Camera {
 
     pub(super) fn changed(&mut self, number: usize, side: Side) {
         let is_twin = || self.twins.values().any(|it| *it == number);
-        self.reels[side as usize].has_changed |= self.is_part.contains(&number) || is_twin();
+        let reel = &mut self.reels[side as usize];
+        reel.has_changed = reel.has_changed || self.is_part.contains(&number) || is_twin();
     }
 
     pub(super) fn pair(&mut self, host: usize, device: usize) {
@@ -130,7 +131,9 @@ impl Camera {
         self.twins.retain(|host, device| ![*host, *device].contains(&number));
     }
 
-    pub(super) fn worked(&mut self, work: Work) {
+    pub(super) fn worked(&mut self, each: Work, times: u64) {
+        let mut work = Work::default();
+        work.add_times(each, times);
         // Work is counted as it starts, so what was counted before it has now been done.
         if self.untold_work >= WORK_BETWEEN_REPORTS {
             self.report(self.news.beat, None);

@@ -6,7 +6,7 @@
 //! |---|---|---|
 //! | `memory` | a memory with no maximum, of [`INITIAL_PAGES`] | [`Memory`] |
 //! | `push` | `(i64)` | [`Runtime::push`] |
-//! | `call` | `(i32) -> i64` | [`Runtime::call`] |
+//! | `call` | `(i32, i64) -> i64` | [`Runtime::call`] |
 //! | `pop` | `() -> i64` | [`Runtime::pop`] |
 //! | `math` | `(i32, f64, f64) -> f64` | [`math`] |
 

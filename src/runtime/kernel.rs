@@ -26,10 +26,10 @@ impl Kernel {
     }
 
     /// `in_streams` is the part of its granules that was worked out from strides.
-    pub fn add(&mut self, work: Work, in_streams: Bytes) {
-        self.work.add(work);
+    pub fn add(&mut self, work: Work, in_streams: Bytes, times: u64) {
+        self.work.add_times(work, times);
         if in_streams.0 >= work.held.0 / PIECE {
-            self.swept.0 = self.swept.0.saturating_add(in_streams.0);
+            self.swept.0 = self.swept.0.saturating_add(in_streams.0.saturating_mul(times));
         }
     }
 

@@ -30,6 +30,7 @@ mod races;
 mod reads;
 mod reorder;
 mod replay;
+mod round;
 mod sections;
 mod shapes;
 mod steps;
@@ -102,6 +103,7 @@ pub struct Runtime {
     regions: Vec<Vec<present::Entered>>,
     windows: windows::Windows,
     passes: pass::Passes,
+    rounds: round::Rounds,
     findings: findings::Findings,
     records: library::Records,
     streams: library::Streams,
@@ -126,8 +128,8 @@ pub struct Runtime {
     threads: library::Threads,
     cuda: library::cuda::State,
     trace: TraceBuilder,
-    /// For each nest, what its last entry was like and the traffic that it made.
-    last_traffic: std::collections::BTreeMap<u32, (u64, crate::trace::Work)>,
+    /// For each nest, what its last entry was like and the work that it did.
+    last_work: std::collections::BTreeMap<u32, (u64, Rc<work::NestWork>)>,
     kernel: Option<kernel::Kernel>,
     replays: replay::Replays,
     /// What a replay counted of the kernel that is running.
@@ -155,12 +157,13 @@ impl Runtime {
             arguments: Vec::new(),
             results: Vec::new(),
             halt: None,
-            heap: heap::Heap::new(compiled.reserved_bytes),
+            heap: heap::Heap::new(compiled.reserved_bytes + round::TICKET_BYTES),
             allocations: allocation::Allocations::new(mode),
             shapes: shapes::Shapes::default(),
             regions: Vec::new(),
             windows: windows::Windows::default(),
             passes: pass::Passes::default(),
+            rounds: round::Rounds::new(compiled.reserved_bytes),
             findings: findings::Findings::default(),
 
             stdio: library::stdio::State::default(),
@@ -186,7 +189,7 @@ impl Runtime {
             threads: library::Threads::default(),
             cuda: library::cuda::State::default(),
             trace: TraceBuilder::default(),
-            last_traffic: Default::default(),
+            last_work: Default::default(),
             kernel: None,
             replays: replay::Replays::default(),
             warps: None,
@@ -210,11 +213,15 @@ impl Runtime {
         self.results.pop().unwrap_or_default()
     }
 
-    pub fn call(&mut self, number: u32, memory: &mut dyn Memory) -> i64 {
+    pub fn call(&mut self, number: u32, tickets_used: u64, memory: &mut dyn Memory) -> i64 {
         let (sites, mut arguments) = (Rc::clone(&self.sites), std::mem::take(&mut self.arguments));
         let Site { span, side, kind } = &sites[number as usize];
         let call = &mut Call { number, span: *span, side: *side, arguments: &arguments, memory };
         let known = self.findings.all.len();
+        self.end_round(tickets_used);
+        if !matches!(kind, SiteKind::Nest(_)) {
+            self.rounds.interrupt();
+        }
         let served = self.afford_call(call).and_then(|()| self.serve(kind, call));
         let served =
             self.unordered_since(known).map_or(served, |race| Err(Halt::Raced(race.into())));
@@ -257,9 +264,7 @@ impl Runtime {
             SiteKind::Iteration { depth } => return Ok(self.iteration(call, *depth).into()),
             SiteKind::Contests(nest) => return Ok(self.judge_contests(call, nest).into()),
             SiteKind::WatchEnd => self.end_watch(call)?,
-            SiteKind::Nest(nest) => {
-                return self.enter_nest(call, nest).map(|lowering| lowering as i64);
-            }
+            SiteKind::Nest(nest) => return self.enter_nest(call, nest),
             SiteKind::Turn { launches, period } => return Ok(self.turn(call, *launches, *period)),
             SiteKind::Start => self.start(call)?,
             SiteKind::Library(function) => self.library(call, function)?,

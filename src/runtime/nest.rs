@@ -11,7 +11,7 @@ use super::traffic::Entry;
 use super::validity::{Cells, Footprint};
 use super::{Call, Halt, Runtime};
 use crate::analysis::Access;
-use crate::codegen::{GiveUp, Lowering, NestReference, NestSite};
+use crate::codegen::{GiveUp, Lowering, NestReference, NestSite, Ticket};
 use crate::ir::Pointer;
 use crate::trace::Held;
 use std::ops::Range;
@@ -54,12 +54,22 @@ impl Sweep<'_> {
 
     /// `None` if it is never reached.
     fn reach(&self, is_guarded: bool) -> Option<Range<i64>> {
+        self.reach_by(self.loops(is_guarded))
+    }
+
+    fn reach_by(&self, mut loops: impl Iterator<Item = (i64, i64, i64)>) -> Option<Range<i64>> {
         let one = self.offset..self.offset + i64::from(self.reference.bytes);
-        self.loops(is_guarded).try_fold(one, |range, (stride, first, count)| {
+        loops.try_fold(one, |range, (stride, first, count)| {
             let (skip, reach) = (stride.saturating_mul(first), stride.saturating_mul(count - 1));
             let moved = |end: i64, by: i64| end.saturating_add(skip).saturating_add(by);
             (count > 0).then(|| moved(range.start, reach.min(0))..moved(range.end, reach.max(0)))
         })
+    }
+
+    /// The bytes that it reaches without the loops that move it by whole periods.
+    pub fn within(&self, period: i64) -> Range<i64> {
+        let inside = self.loops(false).filter(|(stride, ..)| stride % period != 0);
+        self.reach_by(inside).unwrap_or(self.range.clone())
     }
 
     pub fn footprint(&self) -> Footprint {
@@ -96,14 +106,15 @@ impl Sweep<'_> {
 }
 
 impl Runtime {
-    pub(super) fn enter_nest(
-        &mut self,
-        call: &mut Call,
-        nest: &NestSite,
-    ) -> Result<Lowering, Halt> {
-        if let Some(lowering) = self.admit(call, nest) {
-            return Ok(lowering);
+    pub(super) fn enter_nest(&mut self, call: &mut Call, nest: &NestSite) -> Result<i64, Halt> {
+        if let Some((lowering, ticket)) = self.admit(call, nest) {
+            return Ok(lowering as i64 | i64::from(ticket.unwrap_or(0)) << Ticket::ANSWER_SHIFT);
         }
+        self.rounds.interrupt();
+        self.rule_on(call, nest).map(|lowering| lowering as i64)
+    }
+
+    fn rule_on(&mut self, call: &mut Call, nest: &NestSite) -> Result<Lowering, Halt> {
         let stamp = self.allocations.stamp;
         let arguments = nest.with_constants(call.arguments);
         let in_bounds = [arguments[0] != 0, arguments[1] != 0];

@@ -7,36 +7,40 @@ use super::nest::Sweep;
 use super::races::Concern;
 use super::reads::Use;
 use super::validity::{Cells, Footprint};
+use super::work::NestWork;
 use super::{Call, Runtime};
 use crate::analysis::Access;
-use crate::codegen::{Lowering, NestSite};
-use crate::ir::Pointer;
-use crate::trace::{Held, Work};
+use crate::codegen::{Lowering, NestSite, Site, SiteKind};
+use crate::ir::{Line, Pointer, Side};
+use crate::trace::Held;
 use std::ops::{Range, RangeInclusive};
+use std::{cell::Cell, collections::BTreeMap, rc::Rc};
 
 /// Past this many, all are forgotten.
 const MOST_PASSES: usize = 32_768;
 
 #[derive(Default)]
-pub struct Passes(QuickMap<u64, Box<Pass>>);
+pub struct Passes(QuickMap<u64, Rc<Pass>>);
 
 /// How an entry was dealt with.
 pub struct Ruling {
     pub lowering: Lowering,
-    pub work: Option<[Work; 2]>,
+    pub work: Option<Rc<NestWork>>,
     pub concern: Concern,
 }
 
-struct Pass {
-    site: u32,
+pub struct Pass {
+    pub site: u32,
+    line: Line,
+    side: Side,
     arguments: Vec<i64>,
-    ruling: Ruling,
+    pub ruling: Ruling,
     streams: Vec<Leeway>,
     visits: Vec<Visit>,
     /// The ledger has heard of it, and learns nothing from a repeat until another copy is made.
     copies: u64,
     /// When its visits were last recorded.
-    beat: u64,
+    beat: Cell<u64>,
 }
 
 /// How far a stream's pointer may move. Only a tallied nest's may, since no work depends on it.
@@ -50,10 +54,41 @@ struct Visit {
     reference: usize,
     number: usize,
     stamp: u64,
+    line: Line,
     writes: bool,
     footprint: Footprint,
     /// All that it may reach, wherever its stream moves.
     range: Range<i64>,
+}
+
+/// What one line writes of one array.
+pub struct Written {
+    number: usize,
+    line: Line,
+    side: Side,
+    range: Range<i64>,
+}
+
+impl Written {
+    /// In the order of their last writes.
+    pub fn by(passes: &[Rc<Pass>]) -> Vec<Written> {
+        let (mut all, mut places) = (Vec::<Written>::new(), BTreeMap::new());
+        for pass in passes.iter().rev() {
+            for Visit { number, line, range, .. } in pass.visits.iter().rev().filter(|it| it.writes)
+            {
+                let (number, line, side) = (*number, *line, pass.side);
+                let at = *places.entry((number, line)).or_insert(all.len());
+                match all.get_mut(at) {
+                    Some(it) => {
+                        it.range = it.range.start.min(range.start)..it.range.end.max(range.end)
+                    }
+                    None => all.push(Written { number, line, side, range: range.clone() }),
+                }
+            }
+        }
+        all.reverse();
+        all
+    }
 }
 
 /// The same for all the entries that one pass could let in.
@@ -67,66 +102,109 @@ fn key(call: &Call, nest: &NestSite) -> u64 {
     sum
 }
 
-impl Runtime {
-    /// Does all that [`Runtime::enter_nest`] would, if there is a pass.
-    pub(super) fn admit(&mut self, call: &Call, nest: &NestSite) -> Option<Lowering> {
-        let mut passes = std::mem::take(&mut self.passes);
-        let lowering =
-            passes.0.get_mut(&key(call, nest)).and_then(|it| self.honour(it, call, nest));
-        self.passes = passes;
-        lowering
-    }
-
-    fn honour(&mut self, pass: &mut Pass, call: &Call, nest: &NestSite) -> Option<Lowering> {
-        if pass.site != call.number {
-            return None;
-        }
+impl Pass {
+    /// Gives each stream's address, and returns whether any has moved.
+    fn fit(&self, call: &Call, addresses: &mut Vec<i64>) -> Option<bool> {
+        let is_same =
+            |mut part: Range<usize>| part.all(|at| self.arguments[at] == call.arguments[at]);
+        (self.site == call.number).then_some(())?;
         let (mut from, mut has_moved) = (0, false);
-        self.results.clear();
-        for Leeway { argument, moves, address } in &pass.streams {
-            let by = call.arguments[*argument].wrapping_sub(pass.arguments[*argument]);
-            if !moves.contains(&by) || !is_same(pass, call, from..*argument) {
-                return None;
-            }
-            self.results.push(address + by);
+        addresses.clear();
+        for Leeway { argument, moves, address } in &self.streams {
+            let by = call.arguments[*argument].wrapping_sub(self.arguments[*argument]);
+            (moves.contains(&by) && is_same(from..*argument)).then_some(())?;
+            addresses.push(address + by);
             (from, has_moved) = (argument + 1, has_moved || by != 0);
         }
-        let is_as_it_was = |visit: &Visit| {
-            let array = self.allocations.get(visit.number);
-            array.is_some_and(|it| it.stamp == visit.stamp && it.log.is_none())
-                && !((has_moved || pass.copies != self.copies_audited())
-                    && self.is_audited((visit.number, call.side), visit.writes))
-        };
-        let is_new_beat = pass.beat != self.clock.beat;
-        if !is_same(pass, call, from..call.arguments.len())
-            || (has_moved && is_new_beat)
-            || !pass.visits.iter().all(is_as_it_was)
-            || !self.races.lets_in(pass.ruling.concern)
-        {
+        is_same(from..call.arguments.len()).then_some(has_moved)
+    }
+
+    /// As a [`Ticket`](crate::codegen::Ticket) has them.
+    pub fn write_arguments(&self, may_move: bool, bytes: &mut Vec<u8>) {
+        for (index, argument) in self.arguments.iter().enumerate() {
+            let Some(stream) = self.streams.iter().find(|it| it.argument == index) else {
+                bytes.extend(argument.to_le_bytes());
+                continue;
+            };
+            let (back, on) = if may_move { stream.moves.clone().into_inner() } else { (0, 0) };
+            bytes.extend(argument.wrapping_add(back).to_le_bytes());
+            bytes.extend(((on - back) as u32).to_le_bytes());
+            bytes.extend(((stream.address + back) as u32).to_le_bytes());
+        }
+    }
+
+    /// Rows of one length share their work, which makes this quick.
+    pub fn works_like(&self, other: &Pass) -> bool {
+        let [own, its] = [self, other].map(|it| it.ruling.work.as_ref().map(Rc::as_ptr));
+        own == its
+    }
+}
+
+impl Runtime {
+    /// Does all that [`Runtime::enter_nest`] would, if there is a pass. Returns a ticket too.
+    pub(super) fn admit(
+        &mut self,
+        call: &mut Call,
+        nest: &NestSite,
+    ) -> Option<(Lowering, Option<u32>)> {
+        let key = key(call, nest);
+        let pass = self.passes.0.get(&key)?.clone();
+        let has_moved = pass.fit(call, &mut self.results)?;
+        if !self.is_as_it_was(&pass, has_moved) || !self.races.lets_in(pass.ruling.concern) {
             return None;
         }
         self.audit_nest();
-        if let Some([work, streams]) = pass.ruling.work {
-            self.add_with_streams(call.span.line, work, streams);
+        self.add_work_of(&pass, 1);
+        self.record_visits(&pass);
+        let lowering = pass.ruling.lowering;
+        if !nest.takes_tickets {
+            self.rounds.interrupt();
+            return Some((lowering, None));
         }
-        if is_new_beat || pass.ruling.work.is_some() {
-            pass.beat = self.clock.beat;
-            let is_queued = self.queue.is_some() || !self.pending.is_empty();
-            for visit in pass.visits.iter().filter(|it| it.writes || is_queued) {
-                self.record_visit(call, nest, visit);
-            }
-        }
-        Some(pass.ruling.lowering)
+        Some((lowering, self.join_round((key, pass), has_moved, call.memory)))
     }
 
-    fn record_visit(&mut self, call: &Call, nest: &NestSite, visit: &Visit) {
-        let reference = &nest.references[visit.reference];
-        let it = Use::by(reference, visit.number, call.side);
-        if reference.certain {
-            self.order_code(it, || visit.footprint.clone());
+    /// Whether an entry that fits would be let in now, with nothing else to tell.
+    pub(super) fn would_honour(&self, pass: &Pass, may_move: bool) -> bool {
+        self.is_as_it_was(pass, may_move) && self.races.ignores(pass.ruling.concern)
+    }
+
+    fn is_as_it_was(&self, pass: &Pass, has_moved: bool) -> bool {
+        let is_news = has_moved || pass.copies != self.copies_audited();
+        let is_unchanged = |visit: &Visit| {
+            let array = self.allocations.get(visit.number);
+            array.is_some_and(|it| it.stamp == visit.stamp && it.log.is_none())
+                && !(is_news && self.is_audited((visit.number, pass.side), visit.writes))
+        };
+        (!has_moved || pass.beat.get() == self.clock.beat) && pass.visits.iter().all(is_unchanged)
+    }
+
+    pub(super) fn add_work_of(&mut self, pass: &Pass, times: u64) {
+        if let Some(work) = &pass.ruling.work {
+            self.add_nest_work(pass.line, work, times);
         }
-        if it.access == Access::Write {
-            self.note_writer(it, visit.range.clone());
+    }
+
+    pub(super) fn note_written(&mut self, it: &Written) {
+        self.note_line_writing(it.number, it.line, it.side, it.range.clone());
+    }
+
+    pub(super) fn record_visits(&mut self, pass: &Pass) {
+        if pass.beat.replace(self.clock.beat) == self.clock.beat && pass.ruling.work.is_none() {
+            return;
+        }
+        let sites = Rc::clone(&self.sites);
+        let Site { kind: SiteKind::Nest(nest), .. } = &sites[pass.site as usize] else { return };
+        let is_queued = self.is_anything_queued();
+        for visit in pass.visits.iter().filter(|it| it.writes || is_queued) {
+            let reference = &nest.references[visit.reference];
+            let it = Use::by(reference, visit.number, pass.side);
+            if reference.certain {
+                self.order_code(it, || visit.footprint.clone());
+            }
+            if visit.writes {
+                self.note_writer(it, visit.range.clone());
+            }
         }
     }
 
@@ -147,6 +225,7 @@ impl Runtime {
                 reference: sweep.index,
                 number: sweep.it.number,
                 stamp: self.allocations[sweep.it.number].stamp,
+                line: sweep.it.span.line,
                 writes: sweep.it.access == Access::Write,
                 footprint: sweep.footprint(),
                 range: sweep.range.start + moves.start()..sweep.range.end + moves.end(),
@@ -158,12 +237,14 @@ impl Runtime {
                 self.note_writer(sweep.it, visit.range.clone());
             }
         }
-        let (site, arguments, beat) = (call.number, call.arguments.to_vec(), self.clock.beat);
         if self.passes.0.len() == MOST_PASSES {
             self.passes.0.clear();
+            self.rounds.forget();
         }
-        let copies = self.copies_audited();
-        let pass = Pass { site, arguments, ruling, streams, visits, copies, beat };
+        let (site, line, side) = (call.number, call.span.line, call.side);
+        let (arguments, copies, beat) =
+            (call.arguments.to_vec(), self.copies_audited(), self.clock.beat.into());
+        let pass = Pass { site, line, side, arguments, ruling, streams, visits, copies, beat };
         self.passes.0.insert(key(call, nest), pass.into());
     }
 
@@ -192,8 +273,4 @@ impl Runtime {
             narrowed.reduce(|a, b| [a[0].max(b[0]), a[1].min(b[1])]).unwrap_or_default();
         back..=on
     }
-}
-
-fn is_same(pass: &Pass, call: &Call, part: Range<usize>) -> bool {
-    part.into_iter().all(|at| pass.arguments[at] == call.arguments[at])
 }

@@ -116,6 +116,10 @@ impl Runtime {
         });
     }
 
+    pub(super) fn is_anything_queued(&self) -> bool {
+        self.queue.is_some() || !self.pending.is_empty()
+    }
+
     /// An access by the program's own code, on either side.
     pub(super) fn order_code(&mut self, it: Use, footprint: impl FnOnce() -> Footprint) {
         let queue = self.queue.filter(|_| it.side == Side::Device);

@@ -4,7 +4,7 @@ use super::validity::{Cell, Cells, Footprint};
 use super::{Runtime, findings};
 use crate::analysis::Access;
 use crate::codegen::NestReference;
-use crate::ir::{Code, Direction, Side, Span};
+use crate::ir::{Code, Direction, Line, Side, Span};
 use crate::trace::{Held, OpKind};
 use std::{ops::Range, rc::Rc};
 
@@ -97,10 +97,20 @@ impl Runtime {
     }
 
     pub(super) fn note_writer(&mut self, write: Use, range: Range<i64>) {
-        let allocation = &mut self.allocations[write.number];
-        allocation.note_writer(write.span.line, write.side, range);
-        allocation.from_step[write.side as usize] = self.clock.step;
-        self.changed_on(write.number, write.side);
+        self.note_line_writing(write.number, write.span.line, write.side, range);
+    }
+
+    pub(super) fn note_line_writing(
+        &mut self,
+        number: usize,
+        line: Line,
+        side: Side,
+        range: Range<i64>,
+    ) {
+        let allocation = &mut self.allocations[number];
+        allocation.note_writer(line, side, range);
+        allocation.from_step[side as usize] = self.clock.step;
+        self.changed_on(number, side);
     }
 
     pub(super) fn changed_on(&mut self, number: usize, side: Side) {

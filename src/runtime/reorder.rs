@@ -39,11 +39,19 @@ fn is_clear_of((write, own): (&Sweep, usize), (other, its): (&Sweep, usize)) -> 
     }
 }
 
-/// Whether they keep to different places in every stride, as two members of a structure do.
+/// Whether they keep to different places in some stride, as two members of a structure do, or a
+/// column and the columns beside it.
 pub fn interleave(a: &Sweep, b: &Sweep) -> bool {
-    let period = common_divisor(a.strides.iter().chain(b.strides));
-    let clear = i64::from(a.reference.bytes)..=period - i64::from(b.reference.bytes);
-    period > 0 && clear.contains(&(b.offset - a.offset).rem_euclid(period))
+    let strides = || a.strides.iter().chain(b.strides);
+    let mut periods = strides().map(|it| it.abs()).chain([common_divisor(strides())]);
+    periods.any(|period| {
+        period > 0 && {
+            let [own, other] = [a, b].map(|it| it.within(period));
+            let gap = other.start.wrapping_sub(own.start).rem_euclid(period);
+            let [own, other] = [own, other].map(|it| it.end.saturating_sub(it.start));
+            (own..=period.saturating_sub(other)).contains(&gap)
+        }
+    })
 }
 
 /// The greatest, or 0 if they are all 0.

@@ -37,6 +37,10 @@ pub struct Log {
 }
 
 impl Windows {
+    pub fn has_logs(&self) -> bool {
+        !self.logged.is_empty()
+    }
+
     #[expect(clippy::too_many_arguments, reason = "a window has this many parts")]
     pub fn open(
         &mut self,

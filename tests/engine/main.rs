@@ -23,6 +23,7 @@ mod generate;
 mod generated;
 mod ground_truth;
 mod inside;
+mod irregular;
 mod layers;
 mod lessons;
 mod limits;

@@ -1,23 +1,50 @@
 //! Tells the runtime all that a nest will touch.
 
+use super::is_fast;
+use super::ticket::Entry;
 use crate::analysis::{Access, Nest, is_parallel};
 use crate::codegen::emitter::Emitter;
 use crate::codegen::{LevelWork, NestReference, NestSite, NestStream, SiteKind};
-use crate::ir::{BinaryOp, Expr, Side};
+use crate::ir::{BinaryOp, Expr, Side, Var};
 
 impl Emitter<'_, '_> {
-    /// Leaves the [`Lowering`](crate::codegen::Lowering) on the stack.
-    pub fn report_footprint(&mut self, nest: &Nest) {
+    /// Sets `lowering`, and unless that is `Checked`, each stream's address in `starts`.
+    pub(super) fn enter(&mut self, nest: &Nest, lowering: Var, starts: &[Var]) {
+        let (mut site, arguments) = self.footprint_after_work(nest);
+        let (pointers, takes_tickets) = (site.pointers.clone(), self.tally.is_some());
+        site.takes_tickets = takes_tickets;
+        let site = self.module.site(self.span, self.side, SiteKind::Nest(site));
+        let arguments: Vec<Expr> = arguments.iter().map(|it| self.bind(it)).collect();
+        let ask = |this: &mut Self| {
+            this.arguments(&arguments);
+            this.call_site(site);
+            this.take_tickets();
+            this.set(lowering);
+            this.when(&is_fast(lowering), |this| {
+                starts.iter().rev().for_each(|start| this.pop_into(*start));
+            });
+        };
+        let entry = Entry { site, arguments: &arguments, pointers: &pointers, lowering, starts };
+        if takes_tickets { self.with_ticket(&entry, ask) } else { ask(self) }
+    }
+
+    /// For a forecast, which never runs the loops.
+    pub(super) fn report_footprint(&mut self, nest: &Nest) {
+        let (site, arguments) = self.footprint_after_work(nest);
+        self.arguments(&arguments);
+        self.tell(SiteKind::Nest(site));
+    }
+
+    fn footprint_after_work(&mut self, nest: &Nest) -> (NestSite, Vec<Expr>) {
         // A kernel's work is one sum, in any order.
         if !nest.is_tallied() && self.side == Side::Host {
             self.report_work();
         }
-        let site = self.push_footprint(nest);
-        self.ask(SiteKind::Nest(site));
+        self.footprint(nest)
     }
 
-    /// Pushes the arguments for the site that it returns.
-    pub fn push_footprint(&mut self, nest: &Nest) -> NestSite {
+    /// A site, and its arguments.
+    pub fn footprint(&mut self, nest: &Nest) -> (NestSite, Vec<Expr>) {
         let in_bounds = nest.in_bounds.each_ref().map(|tests| {
             tests.iter().fold(Expr::bool(true), |all, test| {
                 self.bind(&Expr::binary(BinaryOp::And, all, test.clone()))
@@ -47,8 +74,7 @@ impl Emitter<'_, '_> {
         }
         let placed = nest.references.iter().zip(&nest.slots).filter(|(_, slot)| slot.is_some());
         placed.flat_map(|(it, _)| it.stretches.values().flatten()).for_each(|it| give(it, false));
-        self.arguments(&pushed);
-        site
+        (site, pushed)
     }
 }
 
@@ -84,6 +110,7 @@ fn site(nest: &Nest, contests: &[Option<u32>]) -> NestSite {
         levels: nest.levels.len(),
         watched: None,
         depth: 0,
+        takes_tickets: false,
         constants: Vec::new(),
         pointers: Vec::new(),
         work: LevelWork::of(nest),

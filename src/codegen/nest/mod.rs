@@ -2,6 +2,9 @@
 //! whose references are bare pointers and whose innermost loops may use SIMD.
 
 mod footprint;
+mod ticket;
+
+pub use ticket::Ticket;
 
 use super::emitter::Emitter;
 use super::loops::{CHUNK, Stretch};
@@ -15,7 +18,7 @@ const WORTH_REPORTING: i64 = 16;
 /// The same for a nest that only reads, inside another loop: its windows stay open.
 const WORTH_REPORTING_OFTEN: i64 = 512;
 /// And for one inside another loop whose work is counted alike either way.
-const WORTH_REPORTING_TALLIED: i64 = 64;
+const WORTH_REPORTING_TALLIED: i64 = 16;
 
 pub struct InNest<'a> {
     pub nest: Rc<Nest<'a>>,
@@ -23,6 +26,8 @@ pub struct InNest<'a> {
     pub fast: Option<Fast>,
     /// The innermost of its levels that is open.
     pub level: usize,
+    /// It has too few iterations to be worth a function.
+    is_short: bool,
 }
 
 #[derive(Clone)]
@@ -43,12 +48,15 @@ pub struct PartialSums {
     original: Expr,
 }
 
+fn is_fast(lowering: Var) -> Expr {
+    Expr::compare(Comparison::NotEqual, lowering.into(), Expr::i32(Lowering::Checked as i32))
+}
+
 impl<'a> Emitter<'_, 'a> {
     pub fn nest(&mut self, stmt: &'a Stmt, nest: Nest<'a>, treatment: &Treatment) {
         let (root, trips) = (nest.levels[0].counted, nest.levels[0].trips.clone());
         if let Treatment::Price(strays) = treatment {
             self.report_footprint(&nest);
-            self.code().drop();
             self.touch(strays);
             let last = root.first.clone() + trips.convert(root.var.ty) * root.step.clone();
             return self.assign(root.var, &last);
@@ -67,12 +75,17 @@ impl<'a> Emitter<'_, 'a> {
             Expr::compare(Comparison::GreaterOrEqual, iterations.clone(), Expr::i64(least));
         let in_place = |this: &mut Self| {
             this.count_level(&nest, 0, Expr::i64(1));
-            this.nest = Some(InNest { nest: nest.clone(), fast: None, level: 0 });
+            this.nest = Some(InNest { nest: nest.clone(), fast: None, level: 0, is_short: true });
             this.level(0, None);
             this.nest = None;
         };
         match is_long.constant() {
             Some(Value::Bool(false)) => in_place(self),
+            _ if self.sprint.is_some() => {
+                self.expr(&is_long);
+                self.drop_iteration_if();
+                in_place(self)
+            }
             None if is_one_of_many => self.when_seldom(&is_long, |this| {
                 this.called_nest(stmt, &nest, iterations, Expr::bool(true));
                 this.code().else_();
@@ -92,18 +105,8 @@ impl<'a> Emitter<'_, 'a> {
         let (root, trips) = (nest.levels[0].counted, nest.levels[0].trips.clone());
         let lowering = self.variable(&Expr::i32(Lowering::Checked as i32));
         let starts: Vec<Var> = nest.streams.iter().map(|_| self.scratch(Type::I32)).collect();
-        let is_fast = Expr::compare(
-            Comparison::NotEqual,
-            lowering.into(),
-            Expr::i32(Lowering::Checked as i32),
-        );
         self.when(&is_long.and_then(Expr::bool(self.module.mode != Mode::Plain)), |this| {
-            this.report_footprint(nest);
-            this.code().i32_wrap_i64();
-            this.set(lowering);
-            this.when(&is_fast, |this| {
-                starts.iter().rev().for_each(|start| this.pop_into(*start));
-            });
+            this.enter(nest, lowering, &starts);
             this.code().else_();
             this.count_level(nest, 0, Expr::i64(1));
         });
@@ -125,7 +128,7 @@ impl<'a> Emitter<'_, 'a> {
             inner.nest_body(nest, chunk, extra)
         });
         self.in_chunks(root, &trips, &size, |this, chunk| {
-            this.when(&is_fast, |this| {
+            this.when(&is_fast(lowering), |this| {
                 this.call_chunk(fast, &interface, chunk, &extra);
                 this.code().else_();
                 this.call_chunk(checked, &interface, chunk, &[]);
@@ -141,7 +144,7 @@ impl<'a> Emitter<'_, 'a> {
             pointers: starts.iter().map(|_| self.scratch(Type::I32)).collect(),
             counters: vec![None; nest.levels.len()],
         });
-        self.nest = Some(InNest { nest: nest.clone(), fast, level: 0 });
+        self.nest = Some(InNest { nest: nest.clone(), fast, level: 0, is_short: false });
         if nest.is_tallied() {
             self.begin_tally();
         }
@@ -205,7 +208,13 @@ impl<'a> Emitter<'_, 'a> {
                 this.simd_loop(&nest, index, simd, &stretch, &sums)
             });
         }
-        self.iterate(counted, &stretch, |_, _| {}, advance);
+        let InNest { fast, is_short, .. } = self.nest.as_ref().expect("levels are inside nests");
+        let is_left_over = fast.is_some() && level.simd.is_some();
+        if *is_short || is_left_over || !(level.is_innermost || level.is_tallied) {
+            self.iterate(counted, &stretch, |_, _| {}, advance);
+        } else {
+            self.iterate_quickly(counted, &stretch, advance);
+        }
         for PartialSums { reduction, lanes, original } in sums {
             let join = |a, b| Expr::binary(reduction.op, a, b);
             let [a, b, c, d] = lanes.map(Expr::from);

@@ -4,7 +4,7 @@ use super::ops::Lanes;
 use crate::codegen::element::at;
 use crate::codegen::emitter::Emitter;
 use crate::ir::{Expr, Type, Var};
-use wasm_encoder::{InstructionSink, ValType};
+use wasm_encoder::{InstructionSink, MemArg, ValType};
 
 /// Where the four lanes of one reference are.
 pub struct Spot {
@@ -49,8 +49,13 @@ impl Spot {
         is_packed.then(|| self.offset + self.ahead * ty.bytes() + 16 * half as u32)
     }
 
-    fn lane(&self, lane: u32) -> Expr {
-        Expr::from(self.pointer) + self.stride.clone() * Expr::i32((self.ahead + lane) as i32)
+    /// A lane's address, and the bytes to add to it. Engines add those for nothing.
+    fn lane(&self, lane: u32) -> (Expr, MemArg) {
+        let by = self.stride.clone() * Expr::i32((self.ahead + lane) as i32);
+        match by.integer().and_then(|it| u16::try_from(it).ok()) {
+            Some(by) => (self.pointer.into(), at(self.offset + u32::from(by))),
+            None => (Expr::from(self.pointer) + by, at(self.offset)),
+        }
     }
 }
 
@@ -99,15 +104,18 @@ impl Emitter<'_, '_> {
     }
 
     fn lane_by_lane(&mut self, spot: &Spot, ty: Type, half: usize) {
-        let (each, offset) = (16 / ty.bytes(), at(spot.offset));
-        (0..each).rev().for_each(|lane| self.expr(&spot.lane(half as u32 * each + lane)));
+        let each = 16 / ty.bytes();
+        let lanes = Vec::from_iter((0..each).map(|lane| spot.lane(half as u32 * each + lane)));
+        lanes.iter().rev().for_each(|(address, _)| self.expr(address));
         let mut code = self.code();
-        match ty {
-            Type::F64 => code.v128_load64_zero(offset).v128_load64_lane(offset, 1),
-            _ => (1..4).fold(code.v128_load32_zero(offset), |code, lane| {
-                code.v128_load32_lane(offset, lane)
-            }),
-        };
+        for ((_, offset), lane) in lanes.into_iter().zip(0..) {
+            match (ty, lane) {
+                (Type::F64, 0) => code.v128_load64_zero(offset),
+                (Type::F64, _) => code.v128_load64_lane(offset, lane),
+                (_, 0) => code.v128_load32_zero(offset),
+                _ => code.v128_load32_lane(offset, lane),
+            };
+        }
     }
 
     pub fn lanes_store(&mut self, lanes: Lanes, spot: &Spot, held: &mut Held) {
@@ -132,8 +140,9 @@ impl Emitter<'_, '_> {
                 }
                 Some(_) => {}
                 None => {
-                    self.expr(&spot.lane(lane));
-                    let (mut code, offset) = (self.code(), at(spot.offset));
+                    let (address, offset) = spot.lane(lane);
+                    self.expr(&address);
+                    let mut code = self.code();
                     match lanes.ty {
                         Type::F64 => code.local_get(local).v128_store64_lane(offset, index),
                         _ => code.local_get(local).v128_store32_lane(offset, index),

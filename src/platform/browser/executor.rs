@@ -88,9 +88,9 @@ extern "C" fn push(value: i64) {
     running(|runtime, _| runtime.push(value));
 }
 
-extern "C" fn call(site: u32) -> i64 {
+extern "C" fn call(site: u32, tickets_used: u64) -> i64 {
     termination::watch();
-    running(|runtime, memory| runtime.call(site, memory))
+    running(|runtime, memory| runtime.call(site, tickets_used, memory))
 }
 
 extern "C" fn pop() -> i64 {

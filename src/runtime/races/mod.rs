@@ -99,6 +99,10 @@ impl Races {
         if concern.is_proved && self.loops.is_empty() {
             self.stop();
         }
+        self.ignores(concern)
+    }
+
+    pub fn ignores(&self, concern: Concern) -> bool {
         let is_open =
             (concern.in_shared && !self.is_spent()) || (concern.elsewhere && !self.is_only_shared);
         !(is_open && self.is_watching())

@@ -18,6 +18,8 @@ use tree::{Edit, Node};
 const SHORTEST_ROW: u64 = 8;
 /// An array in more pieces than this is not worth reshaping.
 const MOST_PIECES: usize = 64;
+/// A row of marks in more runs than this is quicker to take an element at a time.
+const MOST_MARKED_RUNS: usize = 5;
 
 #[derive(Clone)]
 pub struct Validity {
@@ -79,7 +81,7 @@ impl Validity {
 
     pub fn cells(&mut self, footprint: &Footprint) -> Cells {
         let regions = self.regions(footprint);
-        regions.iter().fold(Cells::NONE, |found, region| found | self.root.cells(region))
+        regions.iter().fold(Cells::NONE, |found, region| self.root.cells(region, found, self.all))
     }
 
     /// The parts of a footprint that are in one of the `wanted` states, up to `most` of them.
@@ -128,11 +130,25 @@ impl Validity {
             let count = (row - first % row).min(end - first);
             let own = &marks[((first * granule - start).max(0) / each) as usize..];
             flags.clear();
-            flags.extend((0..count).map(|index| own[(index * granule / each) as usize] != 0));
-            if flags.contains(&true) {
-                let only = flags.contains(&false).then_some(&flags[..]);
+            if granule < each {
+                flags.extend((0..count).map(|index| own[(index * granule / each) as usize] != 0));
+            } else {
+                let firsts = own.chunks((granule / each) as usize).take(count as usize);
+                flags.extend(firsts.map(|marks| marks[0] != 0));
+            }
+            let runs = flags.chunk_by(|a, b| a == b).scan(first, |at, run| {
+                let start = std::mem::replace(at, *at + run.len() as i64);
+                Some((run[0], start..*at))
+            });
+            let runs = Vec::from_iter(runs.take(MOST_MARKED_RUNS + 1));
+            if runs.len() > MOST_MARKED_RUNS {
                 for region in self.regions(&Footprint::bytes(first * granule, count * granule)) {
-                    self.edit(&region, to, only);
+                    self.edit(&region, to, Some(&flags));
+                }
+            } else {
+                for (_, run) in runs.into_iter().filter(|(is_marked, _)| *is_marked) {
+                    let bytes = (run.end - run.start) * granule;
+                    self.change(&Footprint::bytes(run.start * granule, bytes), to);
                 }
             }
             first += count;

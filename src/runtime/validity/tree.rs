@@ -45,14 +45,16 @@ impl Edit<'_> {
 }
 
 impl Node {
-    pub fn cells(&self, region: &[Span]) -> Cells {
+    /// Adds to those `found`, and stops when it has `all` that there are.
+    pub fn cells(&self, region: &[Span], found: Cells, all: Cells) -> Cells {
         match self {
-            Node::Same(cell) => Cells::only(*cell),
+            _ if found == all => found,
+            Node::Same(cell) => found | Cells::only(*cell),
             Node::Runs(runs) => crossed(runs, region[0])
-                .fold(Cells::NONE, |found, (_, inner)| found | inner.cells(&region[1..])),
+                .fold(found, |found, (_, inner)| inner.cells(&region[1..], found, all)),
             Node::Each(cells) => region[0]
                 .positions()
-                .fold(Cells::NONE, |found, at| found | Cells::only(cells[at as usize])),
+                .fold(found, |found, at| found | Cells::only(cells[at as usize])),
         }
     }
 
