@@ -36,6 +36,8 @@ pub struct Reference<'a> {
     pub stretches: BTreeMap<usize, Stretch>,
     /// Its address holds only in the middle of its loop, and only SIMD code uses that.
     pub is_assumed: bool,
+    /// Nothing but its stretches says where it happens.
+    is_plainly_guarded: bool,
     /// How many conditions it stands under.
     doubts: u32,
 }
@@ -58,6 +60,8 @@ pub struct Survey<'a> {
     scope: Scope,
     level: Option<usize>,
     doubts: u32,
+    /// Some condition here is more than guards.
+    is_vague: bool,
     /// What holds at this point.
     guards: Vec<Guard>,
     /// Jumps that may have been taken past this point.
@@ -68,6 +72,11 @@ impl Reference<'_> {
     /// Whether it happens in every iteration of the loops around it.
     pub fn is_certain(&self) -> bool {
         self.doubts == 0
+    }
+
+    /// Whether it happens in every iteration of its stretches.
+    pub fn fills_its_stretches(&self) -> bool {
+        self.is_certain() || (self.is_plainly_guarded && !self.is_assumed)
     }
 
     pub fn writes(&self) -> bool {
@@ -222,7 +231,7 @@ impl<'a> Survey<'a> {
         if let Expr::Select(condition, then, otherwise) = expr {
             self.expr(condition);
             for (arm, wanted) in [(then, true), (otherwise, false)] {
-                self.doubtfully(self.guards_of(condition, wanted), |survey| survey.expr(arm));
+                self.doubtfully(Some((condition, wanted)), |survey| survey.expr(arm));
             }
             return;
         }
@@ -232,22 +241,26 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn doubtfully(&mut self, guards: Vec<Guard>, visit: impl FnOnce(&mut Self)) {
-        let outside = self.guards.len();
-        self.guards.extend(guards);
+    /// `test` is a condition and how it has come out, if there is one.
+    fn doubtfully(&mut self, test: Option<(&Expr, bool)>, visit: impl FnOnce(&mut Self)) {
+        let (outside, was_vague) = (self.guards.len(), self.is_vague);
+        self.is_vague |= test.is_none_or(|(condition, wanted)| {
+            self.guards.extend(self.guards_of(condition, wanted));
+            !self.heeds_guards || self.guards.len() - outside < conjuncts(condition, wanted).len()
+        });
         self.doubts += 1;
         visit(self);
-        self.doubts -= 1;
+        (self.doubts, self.is_vague) = (self.doubts - 1, was_vague);
         self.guards.truncate(outside);
     }
 
     /// A write that both branches make is as certain as the `if` itself.
     fn branches(&mut self, condition: &Expr, then: &'a [Stmt], otherwise: &'a [Stmt]) {
         let (before, start) = (self.scope.clone(), self.references.len());
-        self.doubtfully(self.guards_of(condition, true), |survey| survey.block(then));
+        self.doubtfully(Some((condition, true)), |survey| survey.block(then));
         let middle = self.references.len();
         self.scope = before;
-        self.doubtfully(self.guards_of(condition, false), |survey| survey.block(otherwise));
+        self.doubtfully(Some((condition, false)), |survey| survey.block(otherwise));
         let stretches = self.stretches();
         let (first, second) = self.references[start..].split_at_mut(middle - start);
         let direct = |it: &&mut Reference| {
@@ -301,7 +314,7 @@ impl<'a> Survey<'a> {
     fn irregular_loop(&mut self, body: &'a [Stmt]) {
         self.irregular = true;
         self.scope.forget(&assigned(body));
-        self.doubtfully(Vec::new(), |survey| survey.block(body));
+        self.doubtfully(None, |survey| survey.block(body));
     }
 
     fn record(&mut self, place: &'a Place, access: Access) {
@@ -312,6 +325,9 @@ impl<'a> Survey<'a> {
                 && earlier.is_certain()
                 && earlier.level.is_none_or(|level| around.contains(&level))
                 && (&earlier.address, earlier.place.ty) == (&address, place.ty)
+        };
+        let is_heeded = |level: &usize| {
+            self.guards.iter().filter(|it| it.counter == *level).count() <= MOST_GUARDS
         };
         let fixed = |expr: &Expr| self.scope.integer(expr)?.as_fixed();
         let bounds =
@@ -326,6 +342,9 @@ impl<'a> Survey<'a> {
             address,
             stretches: self.stretches(),
             is_assumed: false,
+            is_plainly_guarded: !self.is_vague
+                && self.jumps.is_empty()
+                && around.iter().all(is_heeded),
             doubts: self.doubts + if self.jumps.is_empty() { 0 } else { 2 },
         };
         self.references.push(reference);

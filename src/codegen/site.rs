@@ -219,6 +219,8 @@ pub struct NestReference {
     pub bytes: u32,
     pub access: Access,
     pub certain: bool,
+    /// It is certain, or is kept only from the iterations that its footprint leaves out.
+    pub fills_footprint: bool,
     /// The nest has already written what it reads or writes.
     pub covered: bool,
     /// The loops of which only a stretch can reach it.

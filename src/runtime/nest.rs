@@ -264,7 +264,7 @@ impl Runtime {
         let mut carried: Vec<(usize, Footprint)> = Vec::new();
         for (index, (sweep, verdict)) in sweeps.iter().zip(verdicts).enumerate() {
             let it = sweep.it;
-            if sweep.reference.certain {
+            if sweep.reference.fills_footprint {
                 self.order_code(it, || sweep.footprint());
             }
             match verdict {

@@ -199,7 +199,7 @@ impl Runtime {
         for visit in pass.visits.iter().filter(|it| it.writes || is_queued) {
             let reference = &nest.references[visit.reference];
             let it = Use::by(reference, visit.number, pass.side);
-            if reference.certain {
+            if reference.fills_footprint {
                 self.order_code(it, || visit.footprint.clone());
             }
             if visit.writes {

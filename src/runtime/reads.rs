@@ -54,14 +54,17 @@ impl Runtime {
         }
     }
 
+    /// The first stale element, and the first unset one.
     pub(super) fn report_read(&mut self, read: Use, footprint: &Footprint) {
-        let faults = self.faults(read);
-        let allocation = &mut self.allocations[read.number];
-        if let Some((cell, piece)) = allocation.validity.find(footprint, faults, 1).pop() {
+        let mut faults = self.faults(read);
+        while let Some((cell, piece)) =
+            self.allocations[read.number].validity.find(footprint, faults, 1).pop()
+        {
+            let allocation = &self.allocations[read.number];
             let finding =
                 findings::bad_read(read, allocation, cell, piece.range().start, &self.clock);
-            self.findings
-                .add(read.name, self.on_twin(read.number, self.reword_read(read, finding)));
+            self.findings.add(read.name, self.reword_read(read, finding));
+            faults = faults & !Cells::held(read.side, cell.on(read.side));
         }
     }
 

@@ -51,8 +51,8 @@ fn statement(random: &mut Random) -> String {
         ),
         3 => format!("{ROWS} {along} {to}[j * N + i] = {from}[(j + 9) % N * N + i] + 1;"),
         4 => format!("{ROWS} {along} {to}[(j + step / 3) % N * N + i] = {from}[j * N + i];"),
-        5 => format!("for (int p = 0; p < N * N; p++) {to}[p] = {from}[at[p] + {slip}];"),
-        6 => format!("for (int p = step; p < N * N; p++) {to}[at[p] + {slip}] = {from}[p] + 1;"),
+        5 => format!("for (int p = 0; p < N * N; p++) {to}[p] = 1 + {from}[at[p] + {slip}];"),
+        6 => format!("for (int p = step; p < N * N; p++) {to}[at[p] + {slip}] = {from}[at[p]];"),
         7 => format!(
             "for (int p = 0; p < N * N; p++) {{
 #pragma acc atomic
@@ -84,8 +84,11 @@ fn statement(random: &mut Random) -> String {
             return format!("#pragma acc update {side}({part}) if(step % {every} == 0)\n");
         }
     };
-    let place = random.pick(&["", "parallel loop", "parallel loop", "parallel loop async(1)"]);
-    if place.is_empty() { format!("{work}\n") } else { format!("#pragma acc {place}\n{work}\n") }
+    match random.below(6) {
+        0 => format!("{work}\n"),
+        1 => format!("#pragma acc parallel loop async(1)\n{work}\n#pragma acc wait\n"),
+        _ => format!("#pragma acc parallel loop\n{work}\n"),
+    }
 }
 
 #[test]
@@ -97,6 +100,11 @@ fn fast_code_and_plain_code_agree() {
         let text = program(12, &format!("copy(a[0:N*N]) {kind}(b[0:N*N], fresh[0:N*N])"), &body);
         let (fast, plain) = (run(&c(&text)), run_plainly(&c(&text)));
         assert_eq!(fast.status, Status::Finished, "seed {seed}: {:?}\n{text}", fast.findings);
+        // A race has more than one right answer.
+        let races = |it| faults(it).iter().any(|it| it.1 == Code::Race);
+        if races(&plain) && races(&fast) {
+            continue;
+        }
         assert_eq!(
             (&fast.stdout, faults(&fast), flops(&fast)),
             (&plain.stdout, faults(&plain), flops(&plain)),
@@ -169,4 +177,17 @@ fn a_column_clears_only_the_columns_beside_it_of_a_race() {
     };
     assert_eq!(faults_from("6"), []);
     assert_eq!(faults_from("5"), [Code::Race]);
+}
+
+#[test]
+fn a_guarded_stencil_races_with_work_on_another_queue() {
+    let body = "#pragma acc parallel loop collapse(2) async(1)
+        for (int j = 0; j < N; j++) for (int i = 0; i < N; i++)
+          if (j > 0 && i > 0) b[j * N + i] = a[j * N + i - N] + 1;
+        #pragma acc wait if(step != 5)
+        #pragma acc parallel loop
+        for (int p = 0; p < N * N; p++) a[p] = b[p] / 2;\n";
+    let faults_in = |steps| faults(&run(&c(&program(steps, "copy(a[0:N*N], b[0:N*N])", body))));
+    assert_eq!(faults_in(5), []);
+    assert_eq!(faults_in(7), [(22, Code::UnorderedAccess)]);
 }

@@ -100,6 +100,7 @@ fn site(nest: &Nest, contests: &[Option<u32>]) -> NestSite {
             bytes: it.place.ty.bytes(),
             access: if has_no_write { Access::Read } else { it.access },
             certain: it.is_certain() && !has_no_write,
+            fills_footprint: it.fills_its_stretches(),
             covered: it.covered,
             guarded: it.stretches.keys().copied().collect(),
             contest: contests[index],
