@@ -120,8 +120,17 @@ pub fn compared_size(
     if let Some(steps) = knobs.steps() {
         small.set(&steps.name, steps.value.min(COMPARED_STEPS));
     }
-    let outcome = forecast(&small.applied_to(request), executor);
-    (is_as_sound(&outcome, full) && is_slight(&outcome, &small)).then_some(small)
+    loop {
+        let outcome = forecast(&small.applied_to(request), executor);
+        if !is_as_sound(&outcome, full) {
+            return None;
+        }
+        if is_slight(&outcome, &small) {
+            return Some(small);
+        }
+        // A solver with many arrays does far more for each cell than one stencil does.
+        small.resize(Some(small.size()?.value / 2).filter(|half| *half >= SMALLEST_PICTURE)?);
+    }
 }
 
 /// A program may take its size for granted, as when it prints `a(500)`.

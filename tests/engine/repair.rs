@@ -251,3 +251,23 @@ fn a_reduction_gets_the_operator_that_its_loop_uses() {
         );
     }
 }
+
+#[test]
+fn a_long_solver_that_no_forecast_follows_loses_only_its_idle_copies() {
+    let request = file("tools/bench/typed/tide.f90");
+    let (plan, copies) = plan(&request);
+    assert_eq!((copies, &plan.ending), (vec![16, 15, 14, 13], &Ending::Done));
+    let last = changes(&request.sources, &plan.steps[2].sources).pop().unwrap();
+    assert!(last.contains("copy(dye)") && last.contains("create(fx, fy, work)"), "{last}");
+}
+
+#[test]
+fn a_long_solver_has_a_size_at_which_it_can_be_compared() {
+    use two_kitchens::simulator::{Knobs, compared_size, forecast};
+    let (request, executor) = (file("tools/bench/typed/tide.f90"), &mut Wasmtime::hasty());
+    let full = forecast(&request, executor);
+    let mut knobs = Knobs::default().carried_to(&full.knobs);
+    knobs.cast(&full, &request);
+    let small = compared_size(&request, &knobs, &full, executor).unwrap();
+    assert!(small.size().unwrap().value < 200, "{small:?}");
+}
