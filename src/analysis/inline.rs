@@ -2,6 +2,7 @@
 
 use super::bounds::rewrite_bodies;
 use super::effects::{contains, is_loop, mentioned};
+use super::locals::{into_variables, local_bytes};
 use super::private::rename;
 use crate::ir::{Block, Call, Procedure, Program, Span, Stmt, StmtKind, Var, walk, walk_mut};
 use std::collections::BTreeMap;
@@ -19,6 +20,7 @@ pub fn small_procedures(program: &mut Program) {
             let is_wanted = !contains(body, is_loop) && size(body) <= MOST_STATEMENTS;
             replace_calls(program, body, &small, is_wanted);
         });
+        into_variables(program);
     }
 }
 
@@ -30,8 +32,9 @@ fn size(body: &Block) -> usize {
 
 fn is_small(program: &Program, procedure: &Procedure) -> bool {
     use StmtKind::*;
-    let is_plain = |kind: &StmtKind| {
-        !matches!(kind, Call(_) | Allocate(_) | Launch(_) | DataRegion(_) | DataDirective(_))
+    let is_plain = |kind: &StmtKind| match kind {
+        Allocate(it) => local_bytes(it).is_some() && !program.variable(it.pointer).global,
+        _ => !matches!(kind, Call(_) | Launch(_) | DataRegion(_) | DataDirective(_)),
     };
     size(&procedure.body) <= MOST_STATEMENTS
         && !contains(&procedure.body, |kind| !is_plain(kind))

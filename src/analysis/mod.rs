@@ -14,6 +14,7 @@ mod inline;
 mod kernel;
 mod lanes;
 mod lifetime;
+mod locals;
 mod mapping;
 mod middle;
 mod nest;
@@ -43,11 +44,10 @@ pub use forecast::{Class, Period, Plan, Touch, Treatment};
 pub use guards::throughout;
 pub use kernel::{Input, Kernel, Road};
 pub use mapping::{MappedLoop, Mapping, Obstacle, next_in_nest, obstacle};
-pub use nest::{Nest, Stream};
+pub use nest::{Nest, Stream, names_thread};
 pub use parallel::{Contests, contested, is_parallel};
 pub use reduction::{Accumulation, identity};
 pub use restart::checks_before_stores;
-pub use rows::split_into_rows;
 pub use sharing::operator_spelling;
 pub use simd::Simd;
 pub use stencil::{NEIGHBOURS, Stencil, StencilPiece, StencilRule};
@@ -113,4 +113,10 @@ pub fn prepare(
     }
     bounds::name_unstable(program);
     Ok(findings)
+}
+
+/// Changes to a prepared program that only make it quicker to run, and that no note should show.
+pub fn streamline(program: &mut Program) {
+    locals::out_of_loops(program);
+    rows::split_into_rows(program);
 }

@@ -11,6 +11,10 @@ pub fn is_parallel(counted: &For) -> bool {
     counted.directive.as_ref().is_some_and(|it| it.mode == Some(LoopMode::Independent))
 }
 
+pub fn is_parallel_loop(kind: &StmtKind) -> bool {
+    matches!(kind, StmtKind::For(it) if is_parallel(it))
+}
+
 /// Spells out the claim on each loop that makes it, collapsed ones included. `unsaid` is what a
 /// loop directive means if it does not say, or `None` where nothing runs side by side.
 pub fn mark_claims(body: &mut Block, unsaid: Option<LoopMode>) {
@@ -60,9 +64,7 @@ pub fn contested<'a>(stmt: &'a Stmt) -> Vec<&'a Place> {
     });
     let survey = Survey::of(whole);
     let mut parallel_loops = 0;
-    walk(whole, &mut |inner| {
-        parallel_loops += usize::from(matches!(&inner.kind, StmtKind::For(it) if is_parallel(it)))
-    });
+    walk(whole, &mut |inner| parallel_loops += usize::from(is_parallel_loop(&inner.kind)));
     let levels: Vec<usize> =
         (0..survey.loops.len()).filter(|level| is_parallel(survey.loops[*level].counted)).collect();
     let has_threads = contains(whole, names_thread);

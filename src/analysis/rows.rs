@@ -14,7 +14,7 @@ use crate::ir::{
 /// A shorter one is likelier to be the members of a record.
 const SHORTEST_ROW: i64 = 16;
 
-/// `program` has been prepared. Its iterations keep their order.
+/// The iterations keep their order.
 pub fn split_into_rows(program: &mut Program) {
     rewrite_bodies(program, &mut |program, _, body| split_in(program, body));
 }

@@ -1,6 +1,6 @@
 //! Loads and stores: from a nest's stream where it has one, and otherwise through a [`Window`].
 
-use super::emitter::Emitter;
+use super::emitter::{Emitter, Frame};
 use super::{ElementSite, SiteKind, Window};
 use crate::analysis::Access;
 use crate::ir::{Expr, Place, Type, Var};
@@ -146,6 +146,20 @@ impl Emitter<'_, '_> {
         });
     }
 
+    /// Leaves on the stack whether a read that has missed its window may go ahead by its mark.
+    pub fn test_mark(&mut self, window: Window, distance: Var) {
+        let field = |offset| at(window.0 + offset);
+        self.get(distance);
+        self.code().i32_const(0).i64_load(field(Window::MARKED_LENGTH)).i64_lt_u();
+        self.if_true(BlockType::Result(ValType::I32), |this| {
+            this.get(distance);
+            let mut code = this.code();
+            code.i32_wrap_i64().i32_const(Window::BYTES_PER_MARK.ilog2() as i32).i32_shr_u();
+            code.i32_const(0).i32_load(field(Window::LOG)).i32_add().i32_load8_u(at(0));
+            code.else_().i32_const(0);
+        });
+    }
+
     fn through_window(&mut self, pointer: Var, place: &Place, access: Access) -> u32 {
         let (window, bytes) = (self.window_of(place), place.ty.bytes());
         let field = |offset| at(window.0 + offset);
@@ -153,34 +167,33 @@ impl Emitter<'_, '_> {
         self.get(pointer);
         self.code().i32_const(0).i64_load(field(Window::START)).i64_sub();
         self.set(distance);
-        self.get(distance);
-        self.code().i32_const(0).i64_load(field(Window::LENGTH)).i64_lt_u();
-        self.expect(true);
-        self.if_true(BlockType::Result(ValType::I32), |this| {
+        self.code().block(BlockType::Result(ValType::I32));
+        self.inside(Frame::Plain, |this, reached| {
+            this.get(distance);
+            this.code().i32_const(0).i64_load(field(Window::LENGTH)).i64_ge_u();
+            this.expect(false);
+            this.if_true(BlockType::Empty, |this| {
+                if access != Access::Write {
+                    this.test_mark(window, distance);
+                    this.code().br_if(0);
+                }
+                // Made again, so that the usual way needs one register the fewer.
+                this.get(distance);
+                this.code().i32_const(0).i64_load(field(Window::START)).i64_add();
+                this.set(pointer);
+                this.arguments([&pointer.into()]);
+                let (name, contest) = (place.view.name.clone(), this.contest(place));
+                let site = ElementSite { name, bytes, access, window: Some(window), contest };
+                this.ask_at(place, SiteKind::Element(site));
+                this.code().i32_wrap_i64();
+                this.branch(reached);
+            });
             if access == Access::Write {
                 this.code().i32_const(0).i32_load(field(Window::LOG));
                 this.mark_in_log(distance, bytes);
             }
             this.get(distance);
-            this.code().i32_wrap_i64().i32_const(0).i32_load(field(Window::ADDRESS));
-            this.code().i32_add().else_();
-            // Made again, so that the usual way needs one register the fewer.
-            this.get(distance);
-            this.code().i32_const(0).i64_load(field(Window::START)).i64_add();
-            this.set(pointer);
-            this.arguments([&pointer.into()]);
-            let name = place.view.name.clone();
-            this.ask_at(
-                place,
-                SiteKind::Element(ElementSite {
-                    name,
-                    bytes,
-                    access,
-                    window: Some(window),
-                    contest: this.contest(place),
-                }),
-            );
-            this.code().i32_wrap_i64();
+            this.code().i32_wrap_i64().i32_const(0).i32_load(field(Window::ADDRESS)).i32_add();
         });
         0
     }

@@ -250,7 +250,8 @@ impl<'m, 'a> Emitter<'m, 'a> {
         self.if_true(BlockType::Empty, emit);
     }
 
-    fn inside(&mut self, frame: Frame, emit: impl FnOnce(&mut Self, Target)) {
+    /// Compiles the block that has just been opened, and ends it.
+    pub fn inside(&mut self, frame: Frame, emit: impl FnOnce(&mut Self, Target)) {
         self.frames.push(frame);
         emit(self, Target(self.frames.len() - 1));
         self.frames.pop();

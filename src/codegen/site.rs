@@ -189,14 +189,25 @@ pub struct NestSite {
     pub watched: Option<Span>,
     /// How many parallel loops are around it, from that one in.
     pub depth: usize,
+    /// Its iterations are a block's threads.
+    pub is_of_threads: bool,
     /// It is entered many times over, and its code looks for a [`Ticket`](super::Ticket) first.
     pub takes_tickets: bool,
 }
 
 impl NestSite {
     pub fn with_constants(&self, pushed: &[i64]) -> Vec<i64> {
+        self.each_argument(pushed).collect()
+    }
+
+    /// Roughly: its loops are taken to be one inside another.
+    pub fn iterations(&self, pushed: &[i64]) -> i64 {
+        self.each_argument(pushed).skip(2).take(self.levels).fold(1, i64::saturating_mul)
+    }
+
+    fn each_argument(&self, pushed: &[i64]) -> impl Iterator<Item = i64> {
         let mut pushed = pushed.iter().copied();
-        self.constants.iter().filter_map(|it| it.or_else(|| pushed.next())).collect()
+        self.constants.iter().filter_map(move |it| it.or_else(|| pushed.next()))
     }
 }
 
@@ -242,7 +253,8 @@ pub enum Lowering {
 /// Where one access in the text remembers a stretch of an array that it may use without asking.
 ///
 /// An access inside the stretch is at `address + pointer - start`. If there is a log, a write also
-/// marks the byte at `log + (pointer - start) / 4`. All zeros is a closed window.
+/// marks the byte at `log + (pointer - start) / 4`. A read that is past the length, but not past the
+/// marked length, may go ahead if that byte is set. All zeros is a closed window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Window(pub u32);
 
@@ -250,11 +262,12 @@ impl Window {
     /// The bytes below the first window take the accesses that land in no array.
     pub const FIRST: Window = Window(32);
     pub const BYTES: u32 = 32;
-    /// The offsets of its fields. The first two are `i64` and the others `i32`.
+    /// The offsets of its fields. The address and the log are `i32`, and the others `i64`.
     pub const START: u32 = 0;
     pub const LENGTH: u32 = 8;
     pub const ADDRESS: u32 = 16;
     pub const LOG: u32 = 20;
+    pub const MARKED_LENGTH: u32 = 24;
     pub const BYTES_PER_MARK: u32 = 4;
 
     pub fn next(self) -> Window {

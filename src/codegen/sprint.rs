@@ -9,6 +9,7 @@ use super::module::WATCHING;
 use super::{Mode, Window};
 use crate::analysis::{Access, assigned, checks_before_stores, exposed, is_harmless, read_in};
 use crate::ir::{Comparison, Expr, For, Place, Type, Var};
+use wasm_encoder::BlockType;
 
 /// A loop with more accesses to check has too few registers to gain.
 const MOST_WINDOWS: usize = 24;
@@ -21,6 +22,7 @@ pub struct Sprint<'a> {
 
 #[derive(Clone, Copy)]
 pub struct OpenWindow {
+    own: Window,
     /// What to add to a pointer, or with `has_base` to its bytes from the array's base, to get its
     /// distance into the window.
     shift: Var,
@@ -53,7 +55,7 @@ impl<'a> Emitter<'_, 'a> {
         let try_sprint = |this: &mut Self, done| {
             this.expr(&Expr::compare(Comparison::GreaterOrEqual, next.clone(), due.into()));
             this.code().global_get(WATCHING).i32_eqz().i32_and();
-            this.if_true(wasm_encoder::BlockType::Empty, |this| {
+            this.if_true(BlockType::Empty, |this| {
                 let start = this.bind(&next);
                 this.sprint(counted, stretch, &accesses, done, &after);
                 let is_stuck = Expr::compare(Comparison::Equal, start, next.clone());
@@ -122,7 +124,7 @@ impl<'a> Emitter<'_, 'a> {
             self.code().i32_const(0).i32_load(at(window.0 + Window::LOG));
             self.set(log);
         }
-        OpenWindow { shift, has_base, length, address, log }
+        OpenWindow { own: window, shift, has_base, length, address, log }
     }
 
     /// In a sprint, takes the place of all that follows in this branch. Returns whether it has.
@@ -153,10 +155,17 @@ impl<'a> Emitter<'_, 'a> {
         self.set(distance);
         [distance, window.length].into_iter().for_each(|var| self.get(var));
         self.code().i64_ge_u();
-        self.drop_iteration_if();
         if access == Access::Write {
+            self.drop_iteration_if();
             self.get(window.log);
             self.mark_in_log(distance, place.ty.bytes());
+        } else {
+            self.expect(false);
+            self.if_true(BlockType::Empty, |this| {
+                this.test_mark(window.own, distance);
+                this.code().i32_eqz();
+                this.drop_iteration_if();
+            });
         }
         self.expr(&(Expr::from(distance).convert(Type::I32) + window.address.into()));
     }

@@ -124,6 +124,12 @@ impl View {
         self.base.clone().offset(self.distance(subscripts))
     }
 
+    /// Its size, if every extent is a constant.
+    pub fn fixed_bytes(&self) -> Option<i64> {
+        let mut extents = self.dimensions.iter().map(|it| it.extent.as_ref()?.integer());
+        extents.try_fold(i64::from(self.element_bytes), |size, extent| size.checked_mul(extent?))
+    }
+
     /// The bytes from the base to an element.
     pub fn distance(&self, subscripts: &[Expr]) -> Expr {
         self.dimensions.iter().zip(subscripts).fold(Expr::i64(0), |sum, (dimension, subscript)| {

@@ -92,7 +92,7 @@ impl Runtime {
         if !allocation.validity.all().is_within(quiet | Cells::held(it.side, Held::Absent)) {
             let (_, alike) = allocation.validity.stretch(range.start, quiet);
             stretch = alike.start.max(stretch.start)..alike.end.min(stretch.end);
-            allocation.misses += i64::from(it.access == Access::Write);
+            allocation.misses += 1;
         }
         if it.access == Access::Write {
             allocation.note_writer(it.span.line, it.side, stretch.clone());

@@ -6,7 +6,7 @@
 mod allocation;
 mod camera;
 mod capacity;
-
+mod credit;
 mod element;
 mod executor;
 mod findings;
@@ -104,6 +104,7 @@ pub struct Runtime {
     windows: windows::Windows,
     passes: pass::Passes,
     rounds: round::Rounds,
+    debts: credit::Debts,
     findings: findings::Findings,
     records: library::Records,
     streams: library::Streams,
@@ -164,8 +165,8 @@ impl Runtime {
             windows: windows::Windows::default(),
             passes: pass::Passes::default(),
             rounds: round::Rounds::new(compiled.reserved_bytes),
+            debts: credit::Debts::default(),
             findings: findings::Findings::default(),
-
             stdio: library::stdio::State::default(),
             records: library::Records::default(),
             streams: library::Streams::new(world.input, world.files),

@@ -111,7 +111,15 @@ impl Runtime {
             return Ok(lowering as i64 | i64::from(ticket.unwrap_or(0)) << Ticket::ANSWER_SHIFT);
         }
         self.rounds.interrupt();
-        self.rule_on(call, nest).map(|lowering| lowering as i64)
+        let iterations = nest.iterations(call.arguments);
+        if !self.debts.affords(call, nest, iterations) {
+            return Ok(Lowering::Checked as i64);
+        }
+        let lowering = self.rule_on(call, nest)?;
+        if lowering != Lowering::Checked {
+            self.debts.repay(call.number, iterations);
+        }
+        Ok(lowering as i64)
     }
 
     fn rule_on(&mut self, call: &mut Call, nest: &NestSite) -> Result<Lowering, Halt> {

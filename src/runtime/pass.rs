@@ -35,6 +35,7 @@ pub struct Pass {
     side: Side,
     arguments: Vec<i64>,
     pub ruling: Ruling,
+    pub iterations: i64,
     streams: Vec<Leeway>,
     visits: Vec<Visit>,
     /// The ledger has heard of it, and learns nothing from a repeat until another copy is made.
@@ -43,7 +44,7 @@ pub struct Pass {
     beat: Cell<u64>,
 }
 
-/// How far a stream's pointer may move. Only a tallied nest's may, since no work depends on it.
+/// How far a stream's pointer may move.
 struct Leeway {
     argument: usize,
     moves: RangeInclusive<i64>,
@@ -91,11 +92,11 @@ impl Written {
     }
 }
 
-/// The same for all the entries that one pass could let in.
-fn key(call: &Call, nest: &NestSite) -> u64 {
-    let (mut sum, mut moving) = (call.number.into(), &nest.pointers[..]);
+/// The same for all entries with these arguments, or for all whose pointers differ only by `moves`.
+fn key(call: &Call, nest: &NestSite, moves: bool) -> u64 {
+    let (mut sum, mut moving) = (call.number.into(), if moves { &nest.pointers[..] } else { &[] });
     for (at, word) in call.arguments.iter().enumerate() {
-        let is_moving = nest.work.is_empty() && moving.first() == Some(&at);
+        let is_moving = moving.first() == Some(&at);
         moving = &moving[usize::from(is_moving)..];
         sum = mixed(sum, if is_moving { Pointer(*word).allocation() as i64 } else { *word });
     }
@@ -147,15 +148,17 @@ impl Runtime {
         call: &mut Call,
         nest: &NestSite,
     ) -> Option<(Lowering, Option<u32>)> {
-        let key = key(call, nest);
-        let pass = self.passes.0.get(&key)?.clone();
-        let has_moved = pass.fit(call, &mut self.results)?;
-        if !self.is_as_it_was(&pass, has_moved) || !self.races.lets_in(pass.ruling.concern) {
-            return None;
-        }
+        let (key, pass, has_moved) = [false, true].into_iter().find_map(|moves| {
+            let key = key(call, nest, moves);
+            let pass = self.passes.0.get(&key)?.clone();
+            let has_moved = pass.fit(call, &mut self.results)?;
+            self.is_as_it_was(&pass, has_moved).then_some((key, pass, has_moved))
+        })?;
+        self.races.lets_in(pass.ruling.concern).then_some(())?;
         self.audit_nest();
+        self.debts.repay(pass.site, pass.iterations);
         self.add_work_of(&pass, 1);
-        self.record_visits(&pass);
+        self.record_visits(&pass, has_moved);
         let lowering = pass.ruling.lowering;
         if !nest.takes_tickets {
             self.rounds.interrupt();
@@ -166,17 +169,21 @@ impl Runtime {
 
     /// Whether an entry that fits would be let in now, with nothing else to tell.
     pub(super) fn would_honour(&self, pass: &Pass, may_move: bool) -> bool {
-        self.is_as_it_was(pass, may_move) && self.races.ignores(pass.ruling.concern)
+        // Queues are told where a counted entry goes, and a ticket does not say.
+        let is_untold = may_move && pass.ruling.work.is_some() && self.is_anything_queued();
+        !is_untold && self.is_as_it_was(pass, may_move) && self.races.ignores(pass.ruling.concern)
     }
 
+    /// The writes that wait in a log do not matter, since they only make more accesses quiet.
     fn is_as_it_was(&self, pass: &Pass, has_moved: bool) -> bool {
         let is_news = has_moved || pass.copies != self.copies_audited();
         let is_unchanged = |visit: &Visit| {
             let array = self.allocations.get(visit.number);
-            array.is_some_and(|it| it.stamp == visit.stamp && it.log.is_none())
+            array.is_some_and(|it| it.stamp == visit.stamp)
                 && !(is_news && self.is_audited((visit.number, pass.side), visit.writes))
         };
-        (!has_moved || pass.beat.get() == self.clock.beat) && pass.visits.iter().all(is_unchanged)
+        let may_move = pass.beat.get() == self.clock.beat;
+        (may_move || !has_moved) && pass.visits.iter().all(is_unchanged)
     }
 
     pub(super) fn add_work_of(&mut self, pass: &Pass, times: u64) {
@@ -189,7 +196,8 @@ impl Runtime {
         self.note_line_writing(it.number, it.line, it.side, it.range.clone());
     }
 
-    pub(super) fn record_visits(&mut self, pass: &Pass) {
+    /// If the entry `has_moved`, its addresses are the results.
+    pub(super) fn record_visits(&mut self, pass: &Pass, has_moved: bool) {
         if pass.beat.replace(self.clock.beat) == self.clock.beat && pass.ruling.work.is_none() {
             return;
         }
@@ -200,7 +208,10 @@ impl Runtime {
             let reference = &nest.references[visit.reference];
             let it = Use::by(reference, visit.number, pass.side);
             if reference.fills_footprint {
-                self.order_code(it, || visit.footprint.clone());
+                let (stream, moved) = (reference.stream, self.results.get(reference.stream));
+                let by =
+                    moved.filter(|_| has_moved).map_or(0, |at| at - pass.streams[stream].address);
+                self.order_code(it, || visit.footprint.shifted(by));
             }
             if visit.writes {
                 self.note_writer(it, visit.range.clone());
@@ -215,7 +226,7 @@ impl Runtime {
         }
         let leeway = |(stream, argument)| Leeway {
             argument,
-            moves: if ruling.work.is_none() { self.leeway(stream, sweeps) } else { 0..=0 },
+            moves: self.leeway(stream, sweeps, ruling.work.is_some()),
             address: self.results[stream],
         };
         let streams: Vec<Leeway> = nest.pointers.iter().copied().enumerate().map(leeway).collect();
@@ -237,19 +248,26 @@ impl Runtime {
                 self.note_writer(sweep.it, visit.range.clone());
             }
         }
-        if self.passes.0.len() == MOST_PASSES {
+        if self.passes.0.len() >= MOST_PASSES {
             self.passes.0.clear();
             self.rounds.forget();
         }
+        let iterations = nest.iterations(call.arguments);
         let (site, line, side) = (call.number, call.span.line, call.side);
         let (arguments, copies, beat) =
             (call.arguments.to_vec(), self.copies_audited(), self.clock.beat.into());
-        let pass = Pass { site, line, side, arguments, ruling, streams, visits, copies, beat };
-        self.passes.0.insert(key(call, nest), pass.into());
+        let pass =
+            Pass { site, line, side, arguments, ruling, iterations, streams, visits, copies, beat };
+        let pass = Rc::new(pass);
+        if pass.streams.iter().any(|it| it.moves != (0..=0)) {
+            self.passes.0.insert(key(call, nest, true), pass.clone());
+        }
+        self.passes.0.insert(key(call, nest, false), pass);
     }
 
     /// Streams that share an array with a write stay where they are, since their overlap matters.
-    fn leeway(&self, stream: usize, sweeps: &[Sweep]) -> RangeInclusive<i64> {
+    /// So do any that share one, if the entry's traffic has been `counted` from where they are.
+    fn leeway(&self, stream: usize, sweeps: &[Sweep], counted: bool) -> RangeInclusive<i64> {
         let own = sweeps.iter().filter(|it| it.reference.stream == stream);
         let each = own.map(|sweep @ Sweep { it, range, .. }| {
             let array = &self.allocations[it.number];
@@ -263,7 +281,7 @@ impl Runtime {
             let is_rival = |other: &Sweep| {
                 other.it.number == it.number
                     && other.reference.stream != stream
-                    && [other, sweep].iter().any(|it| it.it.access == Access::Write)
+                    && (counted || [other, sweep].iter().any(|it| it.it.access == Access::Write))
             };
             (is_inside(range, &stretch) && !sweeps.iter().any(is_rival))
                 .then(|| [stretch.start - range.start, stretch.end - range.end])

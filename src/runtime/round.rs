@@ -126,7 +126,7 @@ impl Runtime {
     }
 
     fn holds(&self, round: &mut Round) -> bool {
-        let is_calm = !(round.moves || self.windows.has_logs() || self.races.is_watching());
+        let is_calm = !(round.moves || self.races.is_watching());
         let now = is_calm.then(|| (self.allocations.stamp, self.copies_audited()));
         let before = std::mem::replace(&mut round.checked, now);
         (is_calm && before == now)
@@ -142,7 +142,9 @@ impl Runtime {
         if used + 1 >= length && !self.is_anything_queued() {
             round.writes.iter().for_each(|it| self.note_written(it));
         } else {
-            in_turn().take(used.min(length) as usize).for_each(|pass| self.record_visits(pass));
+            in_turn()
+                .take(used.min(length) as usize)
+                .for_each(|pass| self.record_visits(pass, false));
         }
         if round.passes.iter().any(|pass| pass.ruling.work.is_some()) {
             let mut entries = in_turn().cycle().zip(0..used).map(|(pass, _)| pass).peekable();
@@ -150,6 +152,9 @@ impl Runtime {
                 let alike = std::iter::from_fn(|| entries.next_if(|it| it.works_like(pass)));
                 self.add_work_of(pass, 1 + alike.count() as u64);
             }
+        } else if used >= length {
+            let laps = (used / length) as i64;
+            in_turn().for_each(|it| self.debts.repay(it.site, it.iterations.saturating_mul(laps)));
         }
         // One that goes astray early is not worth checking again.
         if 2 * used >= length {

@@ -1,16 +1,19 @@
 //! Opens and closes the [`Window`]s through which unproved accesses reach memory.
 //!
-//! A window normally covers elements whose state the access would not change. Where writes keep
-//! changing it, the array gets a log instead: the window covers everything, the generated code
-//! marks each element that it writes, and the marks are read when validity is next wanted.
+//! A window normally covers elements whose state the access would not change. Where those are
+//! scattered, or writes keep changing them, the array gets a log instead, and the window covers
+//! everything. The generated code marks each element that it writes, and reads any that is marked.
+//! The marks are read when validity is next wanted.
 
 use super::allocation::Resident;
 use super::heap::{Contents, Room};
 use super::reads::Use;
+use super::validity::{Cells, Footprint};
 use super::{Call, Memory, Runtime};
 use crate::analysis::Access;
 use crate::codegen::Window;
 use crate::ir::{Pointer, Side};
+use crate::trace::Held;
 use std::ops::Range;
 
 const MARK: i64 = Window::BYTES_PER_MARK as i64;
@@ -18,6 +21,10 @@ const MARK: i64 = Window::BYTES_PER_MARK as i64;
 const BYTES_PER_MISS: i64 = 4096;
 /// And this many misses, however small the array.
 const LEAST_MISSES: i64 = 8;
+/// The mark of an element that could be read before the log began. A write's mark is 1.
+const READABLE: u8 = 2;
+/// Only so many pieces of an array are given that mark.
+const MOST_READABLE_PIECES: usize = 1024;
 
 #[derive(Default)]
 pub struct Windows {
@@ -34,13 +41,10 @@ pub struct Log {
     room: Room,
     side: Side,
     range: Range<i64>,
+    knows_readable: bool,
 }
 
 impl Windows {
-    pub fn has_logs(&self) -> bool {
-        !self.logged.is_empty()
-    }
-
     #[expect(clippy::too_many_arguments, reason = "a window has this many parts")]
     pub fn open(
         &mut self,
@@ -50,7 +54,7 @@ impl Windows {
         resident: &Resident,
         stretch: Range<i64>,
         access_bytes: i64,
-        log: Option<u32>,
+        log: Option<(u32, Access)>,
     ) {
         let Some(address) = resident.address(stretch.start) else { return };
         let start = Pointer::to_start_of(number).0 + stretch.start;
@@ -58,11 +62,14 @@ impl Windows {
         let mut put =
             |at: u32, bytes: &[u8]| fields[at as usize..][..bytes.len()].copy_from_slice(bytes);
         put(Window::START, &start.to_le_bytes());
-        put(Window::LENGTH, &(stretch.end - stretch.start - access_bytes + 1).max(0).to_le_bytes());
+        let reads_marks = log.is_some_and(|(_, access)| access != Access::Write);
+        let length = (stretch.end - stretch.start - access_bytes + 1).max(0);
+        put(
+            if reads_marks { Window::MARKED_LENGTH } else { Window::LENGTH },
+            &length.to_le_bytes(),
+        );
         put(Window::ADDRESS, &address.to_le_bytes());
-        if let Some(log) = log {
-            put(Window::LOG, &log.to_le_bytes());
-        }
+        put(Window::LOG, &log.map_or(0, |(address, _)| address).to_le_bytes());
         memory.write(window.0, &fields);
         self.open = Some(
             self.open
@@ -78,16 +85,20 @@ impl Runtime {
             memory.fill(first.0, last.next().0 - first.0, 0);
         }
         for number in std::mem::take(&mut self.windows.logged) {
-            self.allocations.edit(number, |allocation| {
-                let Some(Log { room, side, range }) = allocation.log.take() else { return };
-                let mut marks = vec![0; ((range.end - range.start) / MARK) as usize];
-                memory.read(room.address.unwrap_or_default(), &mut marks);
-                allocation
-                    .validity
-                    .change_marked(range.start, &marks, MARK, &|cell| cell.written(side));
-                allocation.misses = 0;
-                self.heap.give_back(room);
-            });
+            let allocation = &mut self.allocations[number];
+            let Some(Log { room, side, range, .. }) = allocation.log.take() else { continue };
+            let mut marks = vec![0; ((range.end - range.start) / MARK) as usize];
+            memory.read(room.address.unwrap_or_default(), &mut marks);
+            marks.iter_mut().for_each(|mark| *mark &= !READABLE);
+            let before = allocation.validity.counts();
+            allocation
+                .validity
+                .change_marked(range.start, &marks, MARK, &|cell| cell.written(side));
+            allocation.misses = 0;
+            if allocation.validity.counts() != before {
+                self.allocations.edit(number, |_| {});
+            }
+            self.heap.give_back(room);
         }
     }
 
@@ -100,48 +111,67 @@ impl Runtime {
         range: &Range<i64>,
         window: Option<Window>,
     ) -> bool {
-        let allocation = &mut self.allocations[it.number];
-        let (length, bytes) = (resident.range.end - resident.range.start, range.end - range.start);
-        let is_worth_a_log = allocation.misses > LEAST_MISSES + length / BYTES_PER_MISS;
-        let can_mark = it.access == Access::Write
-            && bytes >= MARK
-            && (range.start - resident.range.start) % MARK == 0;
-        if allocation.log.is_none() && is_worth_a_log && can_mark && window.is_some() {
-            let room = self.heap.take((length / MARK) as u64, Contents::Zeros, call.memory);
-            allocation.log =
-                room.map(|room| Log { room, side: it.side, range: resident.range.clone() });
-            allocation.misses = 0;
-            self.windows.logged.push(it.number);
-            return self.is_logged(call, it, resident, range, window);
+        let (bytes, writes) = (range.end - range.start, it.access == Access::Write);
+        let is_whole = bytes >= MARK && (range.start - resident.range.start) % MARK == 0;
+        let window = window.filter(|_| is_whole);
+        let array = &self.allocations[it.number];
+        let is_worth_a_log = array.misses
+            > LEAST_MISSES + (resident.range.end - resident.range.start) / BYTES_PER_MISS;
+        let has_one = array.log.as_ref().is_some_and(|log| writes || log.knows_readable);
+        if is_worth_a_log && !has_one && window.is_some() {
+            self.begin_log(call, it, resident);
         }
-        let Some(log) = &allocation.log else { return false };
+        let array = &mut self.allocations[it.number];
+        let Some(log) = &array.log else { return false };
         let start = log.room.address.filter(|_| log.range == resident.range);
-        let mark = start.map(|start| start + ((range.start - log.range.start) / MARK) as u32);
-        match (mark, window) {
-            (Some(mark), Some(window)) if can_mark => {
-                call.memory.fill(mark, (bytes / MARK) as u32, 1);
-                allocation.note_writer(it.span.line, it.side, resident.range.clone());
-                self.windows.open(
-                    call.memory,
-                    window,
-                    it.number,
-                    resident,
-                    resident.range.clone(),
-                    bytes,
-                    start,
-                );
-                true
-            }
-            (Some(mark), _) if it.access != Access::Write && !is_worth_a_log => {
-                let mut marked = [0];
-                call.memory.read(mark, &mut marked);
-                allocation.misses += 1;
-                marked != [0]
-            }
-            _ => {
-                self.close_windows(call.memory);
-                false
+        let Some(start) = start.filter(|_| !writes || window.is_some()) else {
+            self.close_windows(call.memory);
+            return false;
+        };
+        let mark = start + ((range.start - log.range.start) / MARK) as u32;
+        if writes {
+            call.memory.fill(mark, (bytes / MARK) as u32, 1);
+            array.note_writer(it.span.line, it.side, resident.range.clone());
+        } else {
+            let mut marked = [0];
+            call.memory.read(mark, &mut marked);
+            if marked == [0] {
+                return false;
             }
         }
+        if let Some(window) = window {
+            let (all, log) = (resident.range.clone(), Some((start, it.access)));
+            self.windows.open(call.memory, window, it.number, resident, all, bytes, log);
+        }
+        true
+    }
+
+    fn begin_log(&mut self, call: &mut Call, it: Use, resident: &Resident) {
+        if self.allocations[it.number].log.is_some() {
+            self.close_windows(call.memory);
+        }
+        let (array, range) = (&mut self.allocations[it.number], resident.range.clone());
+        let (length, knows_readable) =
+            ((range.end - range.start) / MARK, it.access != Access::Write);
+        array.misses = 0;
+        let Some(room) = self.heap.take(length as u64, Contents::Zeros, call.memory) else {
+            return;
+        };
+        if knows_readable {
+            let readable = Cells::held(it.side, Held::Current) & !Cells::owed_to(it.side);
+            let (all, mut marks) =
+                (Footprint::bytes(range.start, length * MARK), vec![0; length as usize]);
+            let place = |byte: i64| (byte - range.start).clamp(0, length * MARK) as usize;
+            for (_, piece) in array.validity.find(&all, readable, MOST_READABLE_PIECES) {
+                piece.each_run(&mut |run| {
+                    let whole =
+                        place(run.start).div_ceil(MARK as usize)..place(run.end) / MARK as usize;
+                    marks.get_mut(whole).into_iter().for_each(|it| it.fill(READABLE));
+                });
+            }
+            call.memory.write(room.address.unwrap_or_default(), &marks);
+        }
+        array.log = Some(Log { room, side: it.side, range, knows_readable });
+        self.windows.logged.push(it.number);
     }
 }

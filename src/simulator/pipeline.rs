@@ -83,7 +83,7 @@ fn attempt(
         Ok(findings) => findings,
         Err(errors) => return Outcome::rejected(errors),
     };
-    analysis::split_into_rows(&mut program);
+    analysis::streamline(&mut program);
     let compiled = codegen::compile(&program, mode);
     if let Some(span) = compiled.oversize {
         let message = "This procedure is too long, or has too many arguments, to be compiled.";

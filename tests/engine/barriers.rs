@@ -128,3 +128,27 @@ fn a_footprint_clears_no_threads_or_blocks_that_share_an_element() {
     }
     assert_eq!(faults_of("in[b * T + t]", "if (t == 0) out[b] +=", 1200), []);
 }
+
+#[test]
+fn a_padded_tile_is_read_down_its_columns_and_a_read_of_its_padding_is_found() {
+    let faults_to = |last: &str| {
+        let text = format!(
+            "__global__ void turn(float *out, int n) {{
+              __shared__ float tile[32][33];
+              int x = threadIdx.x, y = threadIdx.y;
+              for (int j = 0; j < 32; j += 8) if (y + j < n) tile[y + j][x] = x;
+              __syncthreads();
+              for (int j = 0; j < 32; j += 8) if (y + j < n) out[(y + j) * 32 + x] = 2 * tile[x][y + j + {last}];
+            }}
+            int main() {{
+              float *out, first;
+              cudaMalloc(&out, 4 * 32 * 32);
+              turn<<<1, dim3(32, 8)>>>(out, 32);
+              cudaMemcpy(&first, out, 4, cudaMemcpyDeviceToHost);
+            }}"
+        );
+        faults(&run(&program(&[("turn.cu", &text)])))
+    };
+    assert_eq!(faults_to("0"), []);
+    assert_eq!(faults_to("x / 31"), [(6, Code::UnsetRead)]);
+}

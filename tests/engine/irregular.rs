@@ -191,3 +191,23 @@ fn a_guarded_stencil_races_with_work_on_another_queue() {
     assert_eq!(faults_in(5), []);
     assert_eq!(faults_in(7), [(22, Code::UnorderedAccess)]);
 }
+
+#[test]
+fn local_memory_in_a_loop_is_still_checked() {
+    let faults_of = |body: &str| {
+        let text = format!(
+            "typedef struct {{ double x, y; }} point;
+            int main(void) {{ double sum = 0, all[64];
+              #pragma acc parallel loop reduction(+:sum) copyout(all)
+              for (int i = 0; i < 64; i++) {{ {body} all[i] = i; }} }}"
+        );
+        Vec::from_iter(faults(&run(&c(&text))).into_iter().map(|(_, code)| code))
+    };
+    assert_eq!(faults_of("point p; p.x = i; p.y = 1; sum += p.x * p.y;"), []);
+    assert_eq!(faults_of("point p; p.x = i; sum += p.x * p.y;"), [Code::UnsetRead]);
+    assert_eq!(faults_of("double v[3]; for (int k = 0; k < 3; k++) v[k] += i;"), [Code::UnsetRead]);
+    assert_eq!(faults_of("double v[3] = {0}; sum += v[3];"), [Code::OutOfBounds]);
+    assert_eq!(faults_of("double v[3] = {0}; sum += v[i / 21];"), [Code::OutOfBounds]);
+    let shared = "point p = {0};\n#pragma acc loop vector\nfor (int k = 0; k < 64; k++) p.x += k;";
+    assert_eq!(faults_of(shared), [Code::Race]);
+}

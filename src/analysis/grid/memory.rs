@@ -3,6 +3,7 @@
 //! Blocks run one after another, so one copy of shared memory serves them all, and each finds there
 //! what the last one left, as on hardware.
 
+use crate::analysis::locals::remove;
 use crate::ir::{
     Allocate, Block, Dimension, Expr, Lane, Program, Shared, Span, Stmt, StmtKind, Type, Var, View,
     walk, walk_mut,
@@ -15,11 +16,6 @@ pub struct Memory {
     shared: Vec<(Span, Allocate)>,
     dynamic_bytes: Expr,
     local: Vec<(Span, Allocate)>,
-}
-
-fn bytes(view: &View) -> Option<i64> {
-    let mut extents = view.dimensions.iter().map(|it| it.extent.as_ref()?.integer());
-    extents.try_fold(i64::from(view.element_bytes), |size, extent| size.checked_mul(extent?))
 }
 
 fn with_extent(allocate: &Allocate, pointer: Var, extent: Expr) -> Allocate {
@@ -73,7 +69,7 @@ impl Memory {
                     shared.push((stmt.span, made));
                     pointer
                 }
-                (None, _) if is_sole && !it.zeroed && bytes(&it.view).is_some() => {
+                (None, _) if is_sole && !it.zeroed && it.view.fixed_bytes().is_some() => {
                     local.push((stmt.span, Allocate { private: true, ..it.clone() }));
                     return;
                 }
@@ -98,7 +94,7 @@ impl Memory {
     /// What each block asks for, as an `I64`.
     pub fn shared_bytes(&self) -> Expr {
         let fixed = self.shared.iter().filter(|(_, it)| it.shared == Some(Shared::Static));
-        let sizes = fixed.map(|(_, it)| bytes(&it.view).unwrap_or(0));
+        let sizes = fixed.map(|(_, it)| it.view.fixed_bytes().unwrap_or(0));
         Expr::i64(sizes.fold(0, i64::saturating_add)) + self.dynamic_bytes.clone()
     }
 
@@ -107,7 +103,7 @@ impl Memory {
     pub fn settle(self, program: &mut Program, lane: Option<Var>) -> (Block, [Block; 2]) {
         let (mut own, mut made) = (Block::new(), self.shared);
         for (span, allocate) in self.local {
-            let Some((lane, each)) = lane.zip(bytes(&allocate.view)) else {
+            let Some((lane, each)) = lane.zip(allocate.view.fixed_bytes()) else {
                 made.push((span, allocate));
                 continue;
             };
@@ -125,9 +121,4 @@ impl Memory {
         let allocations = made.into_iter().map(|(at, it)| Stmt::new(at, StmtKind::Allocate(it)));
         (own, [allocations.collect(), frees])
     }
-}
-
-fn remove(block: &mut Block, is_gone: &dyn Fn(&StmtKind) -> bool) {
-    block.retain(|stmt| !is_gone(&stmt.kind));
-    block.iter_mut().flat_map(Stmt::blocks_mut).for_each(|inner| remove(inner, is_gone));
 }

@@ -6,7 +6,7 @@
 use super::{Crew, Lanes, Pace};
 use crate::analysis::bounds::rewrite_bodies;
 use crate::analysis::effects::{Vars, assigned, contains, exposed};
-use crate::analysis::parallel::is_parallel;
+use crate::analysis::parallel::{is_parallel, is_parallel_loop};
 use crate::ir::{
     Block, Comparison, Expr, For, Library, LibraryCall, Offload, Program, Span, Stmt, StmtKind,
     Type, Var, WARP_SIZE, walk, walk_mut,
@@ -27,10 +27,6 @@ struct Reorder<'a> {
     writes: &'a [Span],
     /// The size of the team of host threads that is running.
     team: Option<Var>,
-}
-
-fn is_parallel_loop(kind: &StmtKind) -> bool {
-    matches!(kind, StmtKind::For(it) if is_parallel(it))
 }
 
 fn offload_call(kind: &StmtKind, function: Offload) -> Option<&LibraryCall> {

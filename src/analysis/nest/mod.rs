@@ -64,9 +64,10 @@ impl<'a> Nest<'a> {
             return None;
         }
         let mut survey = Survey::made(whole, is_run);
-        let is_tallied = survey.irregular || contains(whole, names_thread);
+        let is_of_threads = contains(whole, names_thread);
+        let is_tallied = survey.irregular || is_of_threads;
         if (is_tallied && !(is_run && is_worth_tallying(stmt, &survey)))
-            || repeats_inner_loops(&survey)
+            || (repeats_inner_loops(&survey) && !is_of_threads)
             || hides_inner_nests(&survey)
         {
             return None;

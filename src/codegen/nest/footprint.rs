@@ -2,7 +2,7 @@
 
 use super::is_fast;
 use super::ticket::Entry;
-use crate::analysis::{Access, Nest, is_parallel};
+use crate::analysis::{Access, Nest, contains, is_parallel, names_thread};
 use crate::codegen::emitter::Emitter;
 use crate::codegen::{LevelWork, NestReference, NestSite, NestStream, SiteKind};
 use crate::ir::{BinaryOp, Expr, Side, Var};
@@ -111,6 +111,7 @@ fn site(nest: &Nest, contests: &[Option<u32>]) -> NestSite {
         levels: nest.levels.len(),
         watched: None,
         depth: 0,
+        is_of_threads: contains(&nest.levels[0].counted.body, names_thread),
         takes_tickets: false,
         constants: Vec::new(),
         pointers: Vec::new(),

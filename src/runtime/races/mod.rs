@@ -297,9 +297,8 @@ impl Runtime {
     /// Returns whether the watch goes on. A stray contest here is one in shared memory.
     pub(super) fn judge_contests(&mut self, call: &Call, nest: &NestSite) -> bool {
         let arguments = nest.with_constants(call.arguments);
-        if self.races.loops.is_empty()
-            && proof::keeps_apart(&nest::sweeps(call, nest, &arguments[2..]), nest)
-        {
+        let sweeps = nest::sweeps(call, nest, &arguments[2..]);
+        if self.races.loops.is_empty() && proof::keeps_apart(&self.not_private(&sweeps), nest) {
             self.races.is_only_shared = true;
             if !nest.stray_contests {
                 self.races.stop();
@@ -314,24 +313,27 @@ impl Runtime {
         sweeps: &[Sweep],
         nest: &NestSite,
     ) -> Result<Concern, Halt> {
+        let Some(in_loop) = nest.watched else { return Ok(Concern::default()) };
+        let common = self.not_private(sweeps);
         let [in_shared, elsewhere] = [true, false].map(|is_shared| {
             let is_there = |it: &Sweep| self.allocations[it.it.number].is_shared == is_shared;
             nest.stray_contests
-                || sweeps.iter().any(|it| it.reference.contest.is_some() && is_there(it))
+                || common.iter().any(|it| it.reference.contest.is_some() && is_there(it))
         });
-        let Some(in_loop) = nest.watched.filter(|_| in_shared || elsewhere) else {
-            return Ok(Concern::default());
-        };
-        let is_common = |it: &&Sweep| !self.allocations[it.it.number].is_private;
-        let common: Vec<&Sweep> = sweeps.iter().filter(is_common).collect();
         if let Some((it, clash)) = proof::sure_race(&common, nest) {
             if !self.is_forecast {
                 return Err(self.raced(it, clash, in_loop));
             }
             self.findings.add(it.name, self.race_finding(it, clash, in_loop));
         }
-        let is_proved = !nest.stray_contests && proof::keeps_apart(sweeps, nest);
+        let is_proved = !nest.stray_contests && proof::keeps_apart(&common, nest);
         Ok(Concern { in_shared, elsewhere, is_proved })
+    }
+
+    fn not_private<'a, 's>(&self, sweeps: &'a [Sweep<'s>]) -> Vec<&'a Sweep<'s>> {
+        let is_private =
+            |it: &Sweep| self.allocations.get(it.it.number).is_some_and(|it| it.is_private);
+        sweeps.iter().filter(|it| !is_private(it)).collect()
     }
 
     fn raced(&self, it: Use, clash: Clash, in_loop: Span) -> Halt {

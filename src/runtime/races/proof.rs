@@ -8,8 +8,8 @@ use crate::runtime::reads::Use;
 use crate::runtime::reorder::interleave;
 
 /// Each iteration of the parallel loops has elements of its own, and meets no others.
-pub fn keeps_apart(sweeps: &[Sweep], nest: &NestSite) -> bool {
-    let contested = || sweeps.iter().filter(|it| it.reference.contest.is_some());
+pub fn keeps_apart(sweeps: &[&Sweep], nest: &NestSite) -> bool {
+    let contested = || sweeps.iter().copied().filter(|it| it.reference.contest.is_some());
     let is_own = |write: &Sweep| {
         let moves = write.moves();
         let is_shared_out = |level: &usize| {

@@ -18,7 +18,10 @@ impl Runtime {
     ) -> bool {
         let contested = || sweeps.iter().filter_map(|it| Some((it, it.reference.contest?)));
         let races = &mut self.races;
-        let is_plain = races.block.is_none() && races.second_write.is_none() && nest.depth > 0;
+        let is_plain = !nest.is_of_threads
+            && races.block.is_none()
+            && races.second_write.is_none()
+            && nest.depth > 0;
         let Some(watched) = races.watching.filter(|_| is_plain && concern.is_proved) else {
             return false;
         };

@@ -5,7 +5,7 @@ use crate::trace::lanes;
 use std::ops::{BitAnd, BitOr, Sub};
 
 pub const WARP: usize = WARP_SIZE as usize;
-pub const MOST_THREADS: usize = 1024;
+pub const MOST_THREADS: usize = crate::ir::Cuda::MOST_THREADS as usize;
 
 /// A word for each warp, and a bit for each lane.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -84,7 +84,6 @@ impl Cells {
         Cells(1 << cell.0)
     }
 
-    #[cfg(test)]
     pub fn matching(test: impl Fn(Cell) -> bool) -> Cells {
         Cells(
             (0..Cell::STATES as u8)

@@ -74,6 +74,10 @@ impl Validity {
         self.effort_left < 0
     }
 
+    pub fn counts(&self) -> [u64; Cell::STATES] {
+        self.counts
+    }
+
     /// The states found anywhere in the allocation.
     pub fn all(&self) -> Cells {
         self.all
@@ -125,7 +129,7 @@ impl Validity {
     ) {
         let (granule, row) = (self.granule, self.extents[self.extents.len() - 1] as i64);
         let (mut first, end) = (start / granule, (start + marks.len() as i64 * each) / granule);
-        let mut flags = Vec::new();
+        let (mut flags, changing) = (Vec::new(), Cells::matching(|cell| to(cell) != cell));
         while first < end {
             let count = (row - first % row).min(end - first);
             let own = &marks[((first * granule - start).max(0) / each) as usize..];
@@ -148,7 +152,10 @@ impl Validity {
             } else {
                 for (_, run) in runs.into_iter().filter(|(is_marked, _)| *is_marked) {
                     let bytes = (run.end - run.start) * granule;
-                    self.change(&Footprint::bytes(run.start * granule, bytes), to);
+                    let footprint = Footprint::bytes(run.start * granule, bytes);
+                    if self.cells(&footprint).meets(changing) {
+                        self.change(&footprint, to);
+                    }
                 }
             }
             first += count;
