@@ -34,6 +34,10 @@ pub fn read_in(expr: &Expr) -> Vars {
 pub fn read_by(stmt: &Stmt) -> Vars {
     let mut vars = Vars::new();
     stmt.each_expr(&mut |expr| vars.extend(read_in(expr)));
+    // Its view names the pointer that it is about to set.
+    if let StmtKind::Allocate(made) = &stmt.kind {
+        vars.remove(&made.pointer);
+    }
     vars
 }
 

@@ -33,11 +33,16 @@ pub fn stand_in(body: &mut Block, var: Var, own: Var) {
 
 fn replace(body: &mut Block, old: &Expr, new: &Expr) {
     walk_mut(body, &mut |stmt| {
-        stmt.each_expr_mut(&mut |expr| {
+        let swap = &mut |expr: &mut Expr| {
             if expr.any(&|part| part == old) {
                 *expr = expr.substitute(&mut |part| (part == old).then(|| new.clone()));
             }
-        });
+        };
+        stmt.each_expr_mut(swap);
+        if let StmtKind::For(counted) = &mut stmt.kind {
+            let arrays = counted.directive.iter_mut().flat_map(|it| &mut it.reduced_arrays);
+            arrays.for_each(|it| it.each_expr_mut(swap));
+        }
     });
 }
 

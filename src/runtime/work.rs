@@ -83,6 +83,6 @@ impl Runtime {
             (None, 1) => OpKind::Host(work),
             (None, threads) => OpKind::Shared { work, threads },
         };
-        (0..times).for_each(|_| self.record(line, kind.clone()));
+        (0..times).for_each(|_| self.record(line, kind));
     }
 }

@@ -211,3 +211,46 @@ fn local_memory_in_a_loop_is_still_checked() {
     let shared = "point p = {0};\n#pragma acc loop vector\nfor (int k = 0; k < 64; k++) p.x += k;";
     assert_eq!(faults_of(shared), [Code::Race]);
 }
+
+#[test]
+fn local_memory_is_new_in_each_iteration_and_gone_after_it() {
+    let codes = |before: &str, body: &str| {
+        let text = format!(
+            "{before}
+            int main(void) {{ double sum = 0, *kept = &sum, *list[9];
+              for (int i = 0; i < 9; i++) {{ {body} }} }}"
+        );
+        Vec::from_iter(faults(&run(&c(&text))).into_iter().map(|(_, code)| code))
+    };
+    let fill = "double v[3]; for (int k = 0; k < 3; k++) v[k] = i;";
+    assert_eq!(codes("", &format!("{fill} sum += v[i % 3];")), []);
+    let once = "double v[3]; for (int k = 0; k < 3; k++) if (i == 0) v[k] = 1; sum += v[i % 3];";
+    assert_eq!(codes("", once), [Code::UnsetRead]);
+    assert_eq!(
+        codes("", "double v[3]; for (int k = i; k < 3; k++) v[k] = 1; sum += v[i % 3];"),
+        [Code::UnsetRead]
+    );
+    for dangling in [
+        "double x = i; sum += *kept; kept = &x;",
+        "double *p; { double x = i; p = &x; } sum += *p;",
+        &format!("{fill} list[i] = v; sum += *list[0];"),
+    ] {
+        assert_eq!(codes("", dangling), [Code::Runtime], "{dangling}");
+    }
+    let count = "void count(int *bins) {
+        #pragma omp parallel for
+        for (int k = 0; k < 999; k++) bins[k % 4]++; }";
+    assert_eq!(codes(count, "int bins[4] = {0}; count(bins);"), [Code::Race]);
+    let reduced = count.replace("for\n", "for reduction(+:bins[0:4])\n");
+    assert_eq!(codes(&reduced, "int bins[4] = {0}; count(bins);"), []);
+}
+
+#[test]
+fn each_iteration_of_a_racing_loop_has_its_own_local_memory() {
+    let ran = run(&c("double o[99];
+        int main(void) {
+          #pragma acc parallel loop
+          for (int i = 1; i < 99; i++) { double w[3]; for (int k = 0; k < 3; k++) w[k] = o[i - 1] + k; o[i] = w[i % 3]; }
+        }"));
+    assert_eq!((ran.status, faults(&ran)), (Status::Finished, vec![(4, Code::Race)]));
+}

@@ -1,6 +1,8 @@
-//! Iterations run one after another, so one copy serves them all, as it does for a `private` array.
+//! Iterations run one after another, so one copy serves them all, if none can see what another left.
 
-use super::{MOST_BYTES, local_bytes, starts_threads};
+use super::filling::is_set_before_use;
+use super::lifetime::{Readers, own_pointers};
+use super::{local_bytes, starts_threads};
 use crate::analysis::bounds::rewrite_bodies;
 use crate::analysis::effects::{Vars, assigned, contains, escapes, is_loop};
 use crate::analysis::parallel::is_parallel_loop;
@@ -8,19 +10,24 @@ use crate::ir::{Allocate, Block, Expr, Place, Program, Span, Stmt, StmtKind, Typ
 use std::rc::Rc;
 
 pub fn out_of_loops(program: &mut Program) {
-    rewrite_bodies(program, &mut |program, _, body| hoist_in(program, body));
+    rewrite_bodies(program, &mut |program, index, body| {
+        if contains(body, |kind| matches!(kind, StmtKind::Allocate(_))) {
+            let readers = Readers::in_procedure(program, index, body);
+            hoist_in(program, body, &readers);
+        }
+    });
 }
 
-fn hoist_in(program: &mut Program, block: &mut Block) {
+fn hoist_in(program: &mut Program, block: &mut Block, readers: &Readers) {
     for mut stmt in std::mem::take(block) {
         let whole = std::slice::from_ref(&stmt);
         if !is_loop(&stmt.kind) || contains(whole, starts_threads) || !escapes(whole).is_empty() {
-            stmt.blocks_mut().for_each(|inner| hoist_in(program, inner));
+            stmt.blocks_mut().for_each(|inner| hoist_in(program, inner, readers));
             block.push(stmt);
             continue;
         }
         let (span, mut made) = (stmt.span, Block::new());
-        stmt.blocks_mut().for_each(|body| take_locals(program, body, &mut made));
+        stmt.blocks_mut().for_each(|body| take_locals(program, body, readers, &mut made));
         let pointers = made.iter().flat_map(|it| it.targets());
         let frees =
             Block::from_iter(pointers.map(|it| Stmt::new(span, StmtKind::Free((*it).into()))));
@@ -28,15 +35,17 @@ fn hoist_in(program: &mut Program, block: &mut Block) {
     }
 }
 
-fn take_locals(program: &mut Program, block: &mut Block, taken: &mut Block) {
+fn take_locals(program: &mut Program, block: &mut Block, readers: &Readers, taken: &mut Block) {
     for at in (0..block.len()).rev() {
-        block[at].blocks_mut().for_each(|inner| take_locals(program, inner, taken));
+        block[at].blocks_mut().for_each(|inner| take_locals(program, inner, readers, taken));
         let Stmt { kind: StmtKind::Allocate(made), span } = &block[at] else { continue };
         let (made, span) = (made.clone(), *span);
         let Some(bytes) = local_bytes(&made) else { continue };
         let clearing = if made.zeroed { zeros(&made, bytes, span) } else { Some(Block::new()) };
         let mut rest = block[at + 1..].to_vec();
-        let is_own = !contains(&rest, is_parallel_loop);
+        let is_own = !contains(&rest, is_parallel_loop)
+            && own_pointers(program, &made, &rest, readers)
+                .is_some_and(|all| made.zeroed || is_set_before_use(&made, bytes, &all, &rest));
         let Some(clearing) = clearing
             .filter(|_| is_own && drop_frees(&mut rest, [made.pointer].into()) == Some(true))
         else {
@@ -83,7 +92,7 @@ fn drop_frees(block: &mut Block, mut pointers: Vars) -> Option<bool> {
 }
 
 fn zeros(made: &Allocate, bytes: i64, span: Span) -> Option<Block> {
-    let ty = made.element.filter(|_| bytes <= MOST_BYTES)?;
+    let ty = made.element?;
     let view = Rc::new(View { dimensions: Vec::new(), ..(*made.view).clone() });
     let each = (0..bytes as u32).step_by(ty.bytes() as usize).map(|member_offset| {
         let place = Place { view: view.clone(), subscripts: Vec::new(), member_offset, ty, span };

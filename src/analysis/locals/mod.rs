@@ -2,7 +2,9 @@
 //! scalar whose address is taken. It becomes variables, as a compiler would make it registers, or
 //! else is made once for the whole of its loop.
 
+mod filling;
 mod hoist;
+mod lifetime;
 mod promote;
 
 pub use hoist::out_of_loops;
@@ -10,13 +12,13 @@ pub use promote::into_variables;
 
 use crate::ir::{Allocate, Block, Library, Stmt, StmtKind};
 
-/// Of what may become variables, or be cleared by a store for each element.
-const MOST_BYTES: i64 = 256;
+/// Anything larger takes longer to use than to make.
+const MOST_BYTES: i64 = 1024;
 
-/// Its size, if that is fixed and it is one thread's own, on a stack.
+/// Its size, if that is fixed and small, and it is one thread's own, on a stack.
 pub fn local_bytes(it: &Allocate) -> Option<i64> {
     let is_local = !it.may_fail && it.side.is_none() && it.shared.is_none();
-    it.view.fixed_bytes().filter(|_| is_local)
+    it.view.fixed_bytes().filter(|bytes| is_local && (1..=MOST_BYTES).contains(bytes))
 }
 
 /// Whether other threads, or the other side, could come to share what the block can reach.

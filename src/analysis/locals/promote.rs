@@ -1,44 +1,23 @@
 //! Memory that is only reached at fixed places becomes a variable for each.
 
-use super::{MOST_BYTES, local_bytes, remove, starts_threads};
+use super::lifetime::{Readers, hands_on, own_pointers};
+use super::{local_bytes, remove, starts_threads};
 use crate::analysis::bounds::rewrite_bodies;
-use crate::analysis::effects::{contains, exposed, is_loop, read_by};
+use crate::analysis::effects::{contains, exposed, is_loop, mentioned};
 use crate::analysis::parallel::is_parallel_loop;
 use crate::ir::{Block, Expr, Place, Program, Stmt, StmtKind, Var, walk, walk_mut};
 use std::collections::BTreeMap;
 
-/// How many statements mention each variable.
-fn mentions(block: &[Stmt]) -> BTreeMap<Var, usize> {
-    let mut counts = BTreeMap::new();
-    walk(block, &mut |stmt| {
-        let mut vars = read_by(stmt);
-        vars.extend(stmt.targets());
-        vars.into_iter().for_each(|var| *counts.entry(var).or_default() += 1);
-    });
-    counts
-}
-
 pub fn into_variables(program: &mut Program) {
     rewrite_bodies(program, &mut |program, index, body| {
         if contains(body, |kind| matches!(kind, StmtKind::Allocate(_))) {
-            let (mut everywhere, procedure) = (mentions(body), &program.procedures[index]);
-            procedure
-                .parameters
-                .iter()
-                .chain(&procedure.results)
-                .for_each(|it| _ = everywhere.remove(it));
-            everywhere.retain(|var, _| !program.variable(*var).global);
+            let everywhere = Readers::in_procedure(program, index, body);
             promote_in(program, body, &everywhere, index != program.main.0);
         }
     });
 }
 
-fn promote_in(
-    program: &mut Program,
-    block: &mut Block,
-    everywhere: &BTreeMap<Var, usize>,
-    repeats: bool,
-) {
+fn promote_in(program: &mut Program, block: &mut Block, everywhere: &Readers, repeats: bool) {
     for at in (0..block.len()).rev() {
         let stmt = &mut block[at];
         let repeats_inside = repeats || is_loop(&stmt.kind) || starts_threads(&stmt.kind);
@@ -50,16 +29,12 @@ fn promote_in(
 }
 
 /// The block without the memory that its first statement makes.
-fn promoted(
-    program: &mut Program,
-    block: &[Stmt],
-    everywhere: &BTreeMap<Var, usize>,
-) -> Option<Block> {
+fn promoted(program: &mut Program, block: &[Stmt], everywhere: &Readers) -> Option<Block> {
     let (Stmt { kind: StmtKind::Allocate(made), span }, rest) = block.split_first()? else {
         return None;
     };
-    let bytes =
-        local_bytes(made).filter(|it| *it <= MOST_BYTES && !contains(rest, starts_threads))?;
+    let bytes = local_bytes(made)?;
+    let pointers = own_pointers(program, made, rest, everywhere)?;
     let mut memory = Memory { bytes, pointers: [(made.pointer, 0)].into(), cells: BTreeMap::new() };
     let mut is_shared = false;
     walk(rest, &mut |stmt| {
@@ -69,10 +44,8 @@ fn promoted(
             memory.pointers.entry(*var).or_insert(offset);
         }
     });
-    let here = mentions(block);
-    memory.pointers.keys().all(|var| everywhere.get(var) == here.get(var)).then_some(())?;
     walk(rest, &mut |stmt| {
-        let stores = |kind: &StmtKind| matches!(kind, StmtKind::Store(it, _) if memory.offset(&it.address()).is_some());
+        let stores = |kind: &StmtKind| matches!(kind, StmtKind::Store(it, _) if hands_on(&it.view.base, &pointers));
         is_shared |= is_parallel_loop(&stmt.kind) && contains(std::slice::from_ref(stmt), stores);
     });
     let mut rest = rest.to_vec();
@@ -80,8 +53,8 @@ fn promoted(
     let clear = |var: &Var| Stmt::new(*span, StmtKind::Assign(*var, Expr::number(var.ty, 0)));
     rest.splice(0..0, memory.cells.values().filter(|_| made.zeroed).map(clear));
     // Only memory can tell that it is read before it is set.
-    let (left, unset) = (mentions(&rest), exposed(&rest));
-    let is_gone = memory.pointers.keys().all(|var| !left.contains_key(var));
+    let (left, unset) = (mentioned(&rest), exposed(&rest));
+    let is_gone = pointers.is_disjoint(&left);
     let is_set = memory.cells.values().all(|var| !unset.contains(var));
     (is_gone && is_set && (made.private || !is_shared)).then_some(rest)
 }
