@@ -217,6 +217,10 @@ fn a_result_is_lost_if_another_array_comes_back_in_its_place_and_scratch_space_i
         ("copy GO(d_c, d_a); FETCH(c, d_a); SHOW(c)", Some((Warning, "copies back d_a, which no"))),
         ("SEND(d_b, b); add GO(d_b, d_a); FETCH(b, d_a); SHOW(b)", Some((Warning, "in d_b never"))),
         ("SEND(d_b, b); add GO(d_b, d_a); FETCH(a, d_a); SHOW(b)", Some((Error, "reads b on the"))),
+        (
+            &format!("copy GO(d_b, d_a); FETCH(c, d_a); SHOW(c); {there_and_back}"),
+            Some((Severity::Advice, "Nothing comes back")),
+        ),
         (&format!("{two}; SHOW(b)"), None),
         (&format!("{two}; SHOW(c); FETCH(c, d_c); SHOW(c)"), None),
         (&format!("{two}; FETCH(a, d_c); SHOW(c)"), None),

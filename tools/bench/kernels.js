@@ -38,8 +38,8 @@ const AWKWARD = [
   ["tree.cu", twins.tree, [[20_000, 6000], [8_000_000, 15]], "dot.c"],
 ];
 
-/** Homework of the usual kinds, chosen before any was timed. They show what a new program can expect
- * only for as long as the engine is not profiled or tuned against them. @type {Kernel[]} */
+/** Homework of the usual kinds, chosen before any was timed. Each shows what a new program can expect
+ * only until the engine is tuned against it, and docs/performance.md marks those. @type {Kernel[]} */
 const HELD_OUT = [
   ["held-out/membrane.f90", heldOut.membrane, [[200, 8000], [2000, 24]]],
   ["held-out/gradients.f90", heldOut.gradients, [[128, 1000], [1500, 3]]],

@@ -68,7 +68,8 @@ impl Unreturned {
     }
 
     pub fn begin_launch(&mut self) {
-        self.since.is_fresh = false;
+        // An input that came back earlier was a first frame.
+        (self.since.is_fresh, self.since.wrong_fetch) = (false, None);
     }
 
     pub fn computed(&mut self, launch: Span) {
