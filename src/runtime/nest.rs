@@ -138,6 +138,10 @@ impl Runtime {
             .iter()
             .any(|sweep| self.allocations.get(sweep.it.number).is_some_and(|it| it.log.is_some()))
         {
+            // Reading a log takes as long as its whole array, and a block is a small part of that.
+            if nest.is_of_threads {
+                return Ok(Lowering::Checked);
+            }
             self.close_windows(call.memory);
         }
         self.audit_nest();
